@@ -7,6 +7,7 @@ from mlnotes._core.arrays import (
     Ints,
     Labels,
     TableLike,
+    all_finite,
     check_memory,
     row_blocks,
 )
@@ -52,6 +53,7 @@ __all__ = [
     "Seed",
     "TableLike",
     "Transformer",
+    "all_finite",
     "check_choice",
     "check_flag",
     "check_integer",

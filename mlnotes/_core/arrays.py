@@ -1,5 +1,6 @@
 """Names for array types, and the limits that keep arrays within memory."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -25,6 +26,13 @@ def row_blocks(n_rows: int, row_size: int, size: int = BLOCK_SIZE) -> Iterator[s
     step = max(1, size // max(1, row_size))
     for start in range(0, n_rows, step):
         yield slice(start, min(start + step, n_rows))
+
+
+def all_finite(values: Floats) -> bool:
+    """Tell whether no value is infinite or NaN."""
+    flat = values.ravel(order="K")
+    # One such value would spoil the sum of squares, which is the quickest pass there is.
+    return math.isfinite(np.vdot(flat, flat)) or bool(np.isfinite(flat).all())
 
 
 def check_memory(n_numbers: int, what: str, cure: str) -> None:

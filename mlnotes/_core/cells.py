@@ -109,12 +109,15 @@ def read_column(
 def distinct_numbers(column: Labels) -> tuple[Labels, Labels]:
     """Return a column's distinct numbers, and each cell's position among them."""
     column = np.ascontiguousarray(column)
-    if column.min() >= 0 and column.max() < max(1024, 8 * len(column)):
-        whole = column.astype(np.intp, copy=False)
+    lowest, highest = column[column.argmin()], column[column.argmax()]
+    if lowest >= 0 and highest < max(1024, 8 * len(column)):
+        whole = column.astype(np.intp)
         if column.dtype.kind != "f" or (whole == column).all():
-            present = np.bincount(whole) > 0  # counting is quicker than sorting
-            distinct = present.nonzero()[0].astype(column.dtype)
-            return distinct, (present.cumsum() - 1).take(whole)
+            counts = np.bincount(whole)  # counting is quicker than sorting
+            present = counts.nonzero()[0]
+            if len(present) < len(counts):
+                whole = ((counts > 0).cumsum() - 1).take(whole)
+            return present.astype(column.dtype), whole
     return np.unique(column, return_inverse=True)
 
 

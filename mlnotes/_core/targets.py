@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from mlnotes._core.arrays import ColumnLike, Floats, Ints, Labels, check_memory
+from mlnotes._core.arrays import (
+    ColumnLike,
+    Floats,
+    Ints,
+    Labels,
+    all_finite,
+    check_memory,
+)
 from mlnotes._core.cells import (
     distinct_cells,
     distinct_numbers,
@@ -45,7 +52,7 @@ def read_labels(y: ColumnLike, n_rows: int | None = None, name: str = "y") -> La
         _check_finite(labels, name)
     elif labels.dtype.kind == "U":  # checked in place, with no Python string made
         blank = (labels == "") | np.strings.isspace(labels)
-        if blank.any():
+        if np.count_nonzero(blank):
             raise _missing(name, int(blank.argmax()))
     elif labels.dtype.kind not in "biu":
         cells = labels.tolist()
@@ -73,15 +80,29 @@ def encode(labels: Labels) -> tuple[Labels, Ints]:
     """Return the sorted distinct labels, and each label's position among them."""
     if labels.dtype.kind in "biuf":
         return distinct_numbers(labels)
-    if labels.dtype.kind not in "OU":
+    if labels.dtype.kind == "U":
+        return _encode_text(labels)
+    if labels.dtype.kind != "O":
         return np.unique(labels, return_inverse=True)
-    # For text, hashing is quicker than sorting.
+    # For Python objects, hashing is quicker than sorting.
     found, position = distinct_cells(labels.tolist(), "y")
     distinct = sorted_array(found)
     code = {label: index for index, label in enumerate(distinct.tolist())}
     codes = np.array([code[label] for label in found], np.intp).take(position)
     all_text = all(type(label) is str for label in code)
     return distinct.astype(str) if all_text else distinct, codes
+
+
+def _encode_text(labels: Labels) -> tuple[Labels, Ints]:
+    """Look the labels up among those of a sample, which usually has every class."""
+    seen = set(labels[:: 1 + len(labels) // 32].tolist())
+    while True:  # twice at most
+        distinct = np.array(sorted(seen), dtype=str)
+        codes = distinct.searchsorted(labels)
+        missed = distinct.take(codes, mode="clip") != labels
+        if not np.count_nonzero(missed):
+            return distinct, codes
+        seen.update(labels[missed].tolist())
 
 
 def read_classes(y: ColumnLike, n_rows: int) -> tuple[Labels, Ints]:
@@ -114,7 +135,7 @@ def check_classes(classes: Labels, n_rows: int) -> None:
 
 
 def _check_finite(values: Floats, name: str) -> None:
-    if not np.isfinite(values).all():
+    if not all_finite(values):
         row = int(np.isfinite(values).argmin())
         if np.isnan(values[row]):
             raise _missing(name, row)
