@@ -7,9 +7,8 @@ for each row. Take the mean to get L. Logarithms are natural.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes._core import Bools, Floats
+from mlnotes._core import Bools, Floats, Ints
 from mlnotes.formulas.activations import (
-    log_softmax,
     sigmoid,
     sigmoid_derivative,
     softmax,
@@ -151,9 +150,7 @@ def softmax_loss(z: ArrayLike, y: ArrayLike) -> Floats:
     >>> softmax_loss([[0, 0], [0, 900]], [1, 0]).round(4).tolist()
     [0.6931, 900.0]
     """
-    z = np.asarray(z, dtype=float)
-    loss: Floats = (true_class(z, y) * -log_softmax(z)).sum(axis=-1)
-    return loss
+    return softmax_loss_and_gradient(z, y)[0]
 
 
 def softmax_loss_gradient(z: ArrayLike, y: ArrayLike) -> Floats:
@@ -176,12 +173,21 @@ def softmax_loss_gradient(z: ArrayLike, y: ArrayLike) -> Floats:
     >>> softmax_loss_gradient([[0, 0, 0, 0]], [1]).tolist()
     [[0.25, -0.75, 0.25, 0.25]]
     """
-    z = np.asarray(z, dtype=float)
-    is_true = true_class(z, y)
-    slopes = softmax(z) * ~is_true
+    return softmax_loss_and_gradient(z, y)[1]
+
+
+def softmax_loss_and_gradient(z: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    """Return each row's loss and its slopes, which share their exponentials."""
+    Z, true = by_class(z, y)  # Z is z.T, and `true` locates the true classes in it
+    shifted = Z - Z.max(axis=0)  # so that no exp overflows
+    true_scores = shifted.take(true)
+    slopes = np.exp(shifted, out=shifted)
+    total = slopes.sum(axis=0)
+    slopes /= total  # p_k
     # p_y - 1 is minus the sum of the other p_k, which keeps its digits near p_y = 1.
-    slopes -= is_true * slopes.sum(axis=-1, keepdims=True)
-    return slopes
+    slopes.put(true, 0)
+    slopes.put(true, 0 - slopes.sum(axis=0))
+    return (np.log(total) - true_scores).T, slopes.T
 
 
 def softmax_loss_curvature(z: ArrayLike, y: ArrayLike | None = None) -> Floats:
@@ -228,6 +234,20 @@ def paired(z: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
     return z, y
 
 
+def by_class(z: ArrayLike, y: ArrayLike) -> tuple[Floats, Ints]:
+    """Return z.T, and the place of each row's true class among its entries."""
+    z, y = np.asarray(z, dtype=float), np.asarray(y)
+    if y.dtype.kind != "i" or y.shape != z.shape[:-1]:  # such as floats, or a column
+        z, is_true = np.broadcast_arrays(z, true_class(z, y))
+        y = is_true.argmax(axis=-1)
+    rows, K = np.arange(y.size).reshape(y.T.shape), z.shape[-1]
+    try:
+        places = np.ravel_multi_index((y.T, rows), (K, y.size))
+    except ValueError:
+        raise _not_class_numbers(K) from None
+    return np.ascontiguousarray(z.T), places  # NumPy is slow along a short last axis
+
+
 def true_class(z: Floats, y: ArrayLike) -> Bools:
     """Return the indicators [y = k], one for each score in z."""
     y, K = np.asarray(y), z.shape[-1]
@@ -238,7 +258,11 @@ def true_class(z: Floats, y: ArrayLike) -> Bools:
         is_true: Bools = np.equal.outer(np.arange(K), y.T).T
         if np.count_nonzero(is_true) == y.size:
             return is_true
-    raise ValueError(
+    raise _not_class_numbers(K)
+
+
+def _not_class_numbers(K: int) -> ValueError:
+    return ValueError(
         f"There are scores for {K} classes, so y must hold class numbers from 0 to "
         f"{K - 1}. np.unique(y, return_inverse=True) turns labels into numbers."
     )

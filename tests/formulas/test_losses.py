@@ -52,10 +52,27 @@ def test_log_losses_match_scipy():
     np.testing.assert_allclose(f.softmax_loss(TABLE, CLASSES), expected)
 
 
+@pytest.mark.parametrize(
+    ("scores", "labels"),
+    [((4,), ()), ((5, 4), ()), ((4,), (5,)), ((2, 3, 4), (2, 3)), ((0, 4), (0,))],
+)
+@pytest.mark.parametrize("kind", [int, float, np.uint8])
+def test_softmax_takes_any_leading_axes(scores, labels, kind):
+    rng = np.random.default_rng(1)
+    z, y = rng.normal(size=scores), rng.integers(4, size=labels)
+    one_hot, y = np.eye(4)[y], y.astype(kind)
+    expected = -(one_hot * (z - np.log(np.exp(z).sum(-1, keepdims=True)))).sum(-1)
+    np.testing.assert_allclose(f.softmax_loss(z, y), expected, strict=True)
+    expected = f.softmax(z) - one_hot
+    np.testing.assert_allclose(f.softmax_loss_gradient(z, y), expected, strict=True)
+
+
 def test_extreme_scores_are_neither_infinite_nor_clipped():
     assert f.logistic_loss([40, 800, -800], [0, 0, 0]).tolist() == [40, 800, 0]
     assert f.logistic_loss(40, 1) == pytest.approx(np.exp(-40), rel=1e-9, abs=0)
     assert f.softmax_loss([0, 900], 0) == 900
+    slopes = f.softmax_loss_gradient([40, 0], 0)
+    np.testing.assert_allclose(slopes, [-np.exp(-40), np.exp(-40)])
 
 
 def test_multiclass_hinge_by_hand():
