@@ -31,7 +31,7 @@ def row_blocks(n_rows: int, row_size: int, size: int = BLOCK_SIZE) -> Iterator[s
 def all_finite(values: Floats) -> bool:
     """Tell whether no value is infinite or NaN."""
     flat = values.ravel(order="K")
-    # One such value would spoil the sum of squares, which is the quickest pass there is.
+    # One such value would spoil the sum of squares, which is the quickest check.
     return math.isfinite(np.vdot(flat, flat)) or bool(np.isfinite(flat).all())
 
 

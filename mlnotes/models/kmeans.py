@@ -22,6 +22,7 @@ from mlnotes._core import (
     fresh_fit,
     make_rng,
     progress,
+    row_blocks,
 )
 from mlnotes.formulas.distances import (
     PointSet,
@@ -30,8 +31,11 @@ from mlnotes.formulas.distances import (
     squared_distances,
 )
 from mlnotes.models.kmeans_steps import (
+    AT_ONCE,
     TIED,
+    Run,
     assign,
+    first_lowest,
     kmeans_plus_plus,
     lloyd,
     too_few_points,
@@ -121,14 +125,21 @@ class KMeans(Transformer):
         if check_integer("n_clusters", self.n_clusters) > len(X):
             raise too_few_points(X, self.n_clusters)
         points, rng = PointSet(X), make_rng(self.random_state)
+        max_iter = check_integer("max_iter", self.max_iter)
+        few = check_number("tol", self.tol, at_least=0, below=1) * len(X)
+        # Starts run side by side, as many at a time as the cache has room for.
+        groups = row_blocks(self._n_starts(), self.n_clusters * sum(X.shape), AT_ONCE)
         self.inertia_, settled = np.inf, True
-        for _ in progress(range(self._n_starts()), "k-means starts"):
-            history, labels, done = self._run(points, self._first_centers(points, rng))
-            J = inertia(X, history[-1], labels)
+        for starts in progress(list(groups), "k-means starts"):
+            first = self._first_centers(points, starts.stop - starts.start, rng)
+            run = _best(points, lloyd(points, first, few, max_iter))
+            J = inertia(X, run.history[-1], run.labels)
             if self.inertia_ > TIED * J:
-                self.inertia_, self.labels_, settled = J, labels, done
-                self.history_ = np.array(history)
-                self.cluster_centers_, self.n_iter_ = history[-1], len(history) - 1
+                self.inertia_, settled = J, run.settled
+                self.labels_ = run.labels.astype(np.intp)
+                self.history_ = np.array(run.history)
+        self.cluster_centers_ = self.history_[-1].copy()
+        self.n_iter_ = len(self.history_) - 1
         if not settled:
             warnings.warn(
                 f"Rows were still changing cluster after max_iter={self.max_iter} "
@@ -182,17 +193,6 @@ class KMeans(Transformer):
         names = [f"kmeans{j}" for j in range(len(self.cluster_centers_))]
         return np.array(names, dtype=object)
 
-    def _run(self, points: PointSet, start: Floats) -> tuple[list[Floats], Ints, bool]:
-        """Return the centers at each step, the last labels, and if those settled."""
-        max_iter = check_integer("max_iter", self.max_iter)
-        few = check_number("tol", self.tol, at_least=0, below=1) * len(points.B)
-        history = []
-        for centers, labels, changed in progress(lloyd(points, start), "k-means steps"):
-            history.append(centers)
-            if changed <= few or len(history) > max_iter:
-                return history, labels, changed <= few
-        raise AssertionError("lloyd yields without end")
-
     def _n_starts(self) -> int:
         named = isinstance(self.init, str)
         if isinstance(self.n_init, str):
@@ -201,19 +201,30 @@ class KMeans(Transformer):
         n_init = check_integer("n_init", self.n_init)
         return n_init if named else 1
 
-    def _first_centers(self, points: PointSet, rng: np.random.Generator) -> Floats:
+    def _first_centers(
+        self, points: PointSet, n_starts: int, rng: np.random.Generator
+    ) -> Floats:
         X, k = points.B, self.n_clusters
         if isinstance(self.init, str):
-            if check_choice("init", self.init, ("k-means++", "random")) == "random":
-                return X[rng.choice(len(X), k, replace=False)]
-            return kmeans_plus_plus(points, k, rng)
+            if check_choice("init", self.init, ("k-means++", "random")) == "k-means++":
+                return kmeans_plus_plus(points, k, n_starts, rng)
+            return X[[rng.choice(len(X), k, replace=False) for _ in range(n_starts)]]
         if np.shape(self.init) != (k, X.shape[1]):
             raise ValueError(
                 f"init must have a row for each of n_clusters={k} centers and "
                 f"{X.shape[1]} columns like X, but its shape is {np.shape(self.init)}."
             )
-        return check_squarable(self._read_X(self.init), "init")
+        return check_squarable(self._read_X(self.init), "init")[None]
+
+
+def _best(points: PointSet, runs: list[Run]) -> Run:
+    """Return the first of the runs that end at the lowest inertia."""
+    if len(runs) == 1:
+        return runs[0]
+    _, cost = assign(points, np.array([run.history[-1] for run in runs]))
+    return runs[int(first_lowest(cost.sum(axis=1)))]
 
 
 def _nearest_center(X: Floats, centers: Floats) -> Ints:
-    return assign(PointSet(check_squarable(X)), centers, np.arange(len(X)))[0]
+    labels, _ = assign(PointSet(check_squarable(X)), centers[None])
+    return labels.ravel().astype(np.intp)

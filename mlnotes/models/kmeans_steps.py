@@ -1,150 +1,213 @@
-"""The parts of k-means: choose the first centers, assign the rows, move the centers."""
+"""The parts of k-means: choose the first centers, assign the rows, move the centers.
+
+Several starts run side by side, so that one matrix product measures the distances for
+all of them. Centers have the shape (starts, k, d), and labels (starts, n).
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
-from mlnotes._core import Floats, Ints, row_blocks
+from mlnotes._core import Floats, Ints, progress, row_blocks
 from mlnotes.formulas.distances import CANCELED, PointSet, squared_lengths
 
 TIED = 1 + 1e-10  # squared distances in this ratio differ only by rounding
-SMALL = 2**15  # found by timing, like the 4 in `is_small`
+ALL = slice(None)
+AT_ONCE = 2**18  # distances, so that they stay in the processor's cache
+# Bookkeeping that avoids work pays only past these sizes, which were found by timing.
+LEADS_PAY = 2**19
+RUNNING_SUMS_PAY = 2**18
 
 
-def is_small(X: Floats, k: int) -> bool:
-    """Tell whether a step's work is so little that avoiding some would take longer."""
-    return X.size + 4 * k * len(X) < SMALL
+def distances(points: PointSet, centers: Floats, rows: Ints | slice = ALL) -> Floats:
+    """Return each center's squared distance to each row, with shape (starts, k, n)."""
+    n_starts, k, d = centers.shape
+    D = points.squared_distances(centers.reshape(-1, d), rows)
+    return D.reshape(n_starts, k, -1)
 
 
-def kmeans_plus_plus(points: PointSet, k: int, rng: np.random.Generator) -> Floats:
-    """Choose k rows as centers, favoring rows far from those already chosen."""
-    X = points.B
-    chosen = [rng.integers(len(X))]
-    cost = points.squared_distances(X[chosen])[0]  # of each row, to its nearest center
-    while len(chosen) < k:
-        if not cost.any():
+def kmeans_plus_plus(
+    points: PointSet, k: int, n_starts: int, rng: np.random.Generator
+) -> Floats:
+    """Choose k rows for each start, favoring rows far from those already chosen."""
+    X, start, n_candidates = points.B, np.arange(n_starts), 2 + int(math.log(k))
+    chosen, luck = np.empty((n_starts, k), int), np.empty((n_starts, k, n_candidates))
+    for s in range(n_starts):  # start by start, so that more starts only add to fewer
+        chosen[s, 0], luck[s, 1:] = rng.integers(len(X)), rng.random(luck[s, 1:].shape)
+    cost = points.squared_distances(X[chosen[:, 0]])  # to the nearest center so far
+    for j in range(1, k):
+        running_total = cost.cumsum(axis=1)
+        if not running_total[:, -1].all():
             raise too_few_points(X, k)
         # Draw a few rows, each with probability cost / total, and keep the best.
-        running_total = cost.cumsum()
-        draws = rng.random(2 + int(math.log(k))) * running_total[-1]
-        candidates = running_total.searchsorted(draws, side="right")
-        costs = np.minimum(cost, points.squared_distances(X[candidates]))
-        totals = costs.sum(axis=1)
-        best = (totals <= TIED * totals.min()).argmax()
-        chosen.append(candidates[best])
-        cost = costs[best]
+        draws = luck[:, j] * running_total[:, -1:]
+        candidates = (running_total[:, None] > draws[..., None]).argmax(axis=2)
+        costs = np.minimum(cost[:, None], distances(points, X[candidates]))
+        best = first_lowest(costs.sum(axis=2))
+        chosen[:, j], cost = candidates[start, best], costs[start, best]
     return X[chosen]
 
 
-def assign(
-    points: PointSet, centers: Floats, rows: Ints, lead: Floats | None = None
-) -> tuple[Ints, Floats]:
-    """Find the nearest center of some rows, given in order. A tie goes to the first.
+def first_lowest(J: Floats) -> Ints:
+    """Find the lowest along the last axis, without letting rounding break a tie."""
+    first: Ints = (TIED * J.min(axis=-1, keepdims=True) >= J).argmax(axis=-1)
+    return first
 
-    Also return each row's squared distance to that center. If `lead` is given, write
-    in it how much farther away the second nearest center is.
+
+def assign(
+    points: PointSet,
+    centers: Floats,
+    rows: Ints | None = None,
+    lead: Floats | None = None,
+) -> tuple[Ints, Floats]:
+    """Find the nearest center of every row, or of some. A tie goes to the first.
+
+    Also return each row's squared distance to that center. With one start, `lead` can
+    be given, to be filled with how much farther away the second nearest center is.
     """
-    labels, cost = np.empty(len(rows), dtype=np.intp), np.empty(len(rows))
-    every_row = len(rows) == len(points.B)  # then a slice will do, and saves a copy
-    k = len(centers)
+    (n_starts, k, d), n = centers.shape, len(points.B if rows is None else rows)
     countdown = np.arange(k, 0, -1, dtype=np.min_scalar_type(k))[:, None]
-    for block in row_blocks(len(rows), sum(centers.shape)):
-        some = block if every_row else rows[block]
-        D = points.squared_distances(centers, some)
-        nearest = D.min(axis=0, out=cost[block]) * TIED >= D
+    labels, cost = np.empty((n_starts, n), countdown.dtype), np.empty((n_starts, n))
+    for block in row_blocks(n, n_starts * k + d, AT_ONCE):
+        some = block if rows is None else rows[block]
+        D = distances(points, centers, some)
+        D.min(axis=1, out=cost[:, block])
+        nearest = TIED * cost[:, None, block] >= D
         # The first True of each column, found far sooner than argmax would find it.
-        labels[block] = k - (nearest * countdown).max(axis=0)
+        labels[:, block] = k - (nearest.view(np.uint8) * countdown).max(axis=1)
         if lead is not None:
-            D[labels[block], np.arange(D.shape[1])] = np.inf
-            lead[some] = np.sqrt(D.min(axis=0)) - TIED * np.sqrt(cost[block])
+            m = D.shape[2]
+            D.put(m * labels[0, block].astype(np.intp) + np.arange(m), np.inf)
+            lead[some] = np.sqrt(D[0].min(axis=0)) - TIED * np.sqrt(cost[0, block])
     return labels, cost
 
 
-def fill_empty_clusters(points: PointSet, centers: Floats, lead: Floats | None) -> Ints:
-    """Move each unused center onto the row served worst, and return the labels."""
-    X, k = points.B, len(centers)
-    while True:
-        labels, cost = assign(points, centers, np.arange(len(X)), lead)
-        sizes = np.bincount(labels, minlength=k)
-        if sizes.all():
-            return labels
-        if not cost.any():
-            raise too_few_points(X, k)
-        centers[sizes.argmin()] = X[(TIED * cost >= cost.max()).argmax()]
+@dataclass
+class Run:
+    """One start: its centers at each step, its last labels, and if those settled."""
+
+    history: list[Floats]
+    labels: Ints
+    settled: bool = False
 
 
-def lloyd(points: PointSet, centers: Floats) -> Iterator[tuple[Floats, Ints, int]]:
-    """Yield the centers, the labels (updated in place) and how many have changed."""
-    X, centers = points.B, centers.copy()
-    rows = every_row = np.arange(len(X))
-    lead = None if is_small(X, len(centers)) else np.empty(len(X))
-    labels = fill_empty_clusters(points, centers, lead)
-    clusters, changed = Clusters(X, labels, len(centers)), len(X)
-    while True:
-        yield centers, clusters.labels, changed
-        old_centers, centers = centers, clusters.means()
-        if lead is not None:
-            # A row's own center has drawn away by at most its shift, and any other has
-            # come closer by at most the largest. A row with lead to spare stays put.
-            shift = np.sqrt(squared_lengths(centers - old_centers))
-            lead -= (shift + shift.max()).take(clusters.labels)
-            in_doubt = (lead <= 0).nonzero()[0]
-            rows = in_doubt if 2 * len(in_doubt) <= len(X) else every_row
-        labels, _ = assign(points, centers, rows, lead)
-        changed = clusters.move(rows, labels)
-        if not clusters.sizes.all():
-            labels = fill_empty_clusters(points, centers, lead)
-            changed += clusters.move(every_row, labels)
+def lloyd(points: PointSet, first: Floats, few: float, max_iter: int) -> list[Run]:
+    """Take steps from each start, until no more than a few rows change cluster."""
+    clusters = Clusters(points, first)
+    runs = [Run([clusters.centers[s]], clusters.labels[s]) for s in range(len(first))]
+    running = runs
+    for _ in progress(range(max_iter), "k-means steps"):
+        clusters.move_centers()
+        changed = clusters.assign_rows()
+        for s, run in enumerate(running):
+            run.history.append(clusters.centers[s])
+            run.labels, run.settled = clusters.labels[s], changed[s] <= few
+        unsettled = [s for s, run in enumerate(running) if not run.settled]
+        if not unsettled:
+            break
+        if len(unsettled) < len(running):
+            running = [running[s] for s in unsettled]
+            clusters.keep(np.array(unsettled))
+    return runs
 
 
 class Clusters:
-    """Each cluster's size and sum of rows, kept up to date from the rows that move."""
+    """For each start: the centers, the labels, and each cluster's sum of [x, 1]."""
 
-    def __init__(self, X: Floats, labels: Ints, k: int) -> None:
-        # Rounding would blur the mean of a column far from 0, so its offset comes off.
-        far = np.abs(X[0] - X[-1]) < CANCELED * np.abs(X[0])
-        self.offset, self.has_offset = np.zeros(X.shape[1]), far.any()
-        if self.has_offset:
-            self.offset[far] = np.clip(0, X[:, far].min(axis=0), X[:, far].max(axis=0))
-        self.X, self.labels, self.numbers = X, labels, np.arange(k)[:, None]
-        self._add_up()
+    def __init__(self, points: PointSet, centers: Floats) -> None:
+        X, (n_starts, k, d) = points.B, centers.shape
+        self.points, self.centers = points, centers.copy()
+        self.offset, self.terms = _offset(X), np.empty((len(X), d + 1))
+        np.subtract(X, self.offset, out=self.terms[:, :-1])
+        self.terms[:, -1] = 1  # so the last sum is the cluster's size
+        worth_it = n_starts == 1 and len(X) * (d + 8 * k) > LEADS_PAY
+        self.lead = np.empty(len(X)) if worth_it else None
+        self.labels, _ = assign(points, self.centers, lead=self.lead)
+        self.numbers = np.arange(k, dtype=self.labels.dtype)[:, None]
+        self.sums = self._add_up(self.labels, self.terms)
+        self._fill_empty_clusters()
 
-    def means(self) -> Floats:
-        """Return the mean of each cluster."""
-        means: Floats = self.offset + self.sums / self.sizes[:, None]
-        return means
+    def move_centers(self) -> None:
+        """Move each center to the mean of its rows."""
+        before = self.centers
+        self.centers = self.offset + self.sums[..., :-1] / self.sums[..., -1:]
+        if self.lead is not None:
+            # A row's own center has drawn away by at most its shift, and any other has
+            # come closer by at most the largest.
+            shift = np.sqrt(squared_lengths(self.centers - before))
+            self.lead -= (shift + shift.max()).take(self.labels[0])
 
-    def move(self, rows: Ints, labels: Ints) -> int:
-        """Give some rows new labels, and return how many changed cluster."""
-        differs = (labels != self.labels.take(rows)).nonzero()[0]
-        if is_small(self.X, len(self.numbers)):
-            self.labels[rows] = labels
-            self._add_up()
-            return len(differs)
-        rows, labels = rows.take(differs), labels.take(differs)
-        before = np.abs(self.sums).max(axis=1)
-        for block in row_blocks(len(rows), sum(self.sums.shape)):
-            joins = labels[block] == self.numbers
-            leaves = self.labels.take(rows[block]) == self.numbers
-            self._add(1.0 * joins - leaves, self.X.take(rows[block], 0))
-        self.labels[rows] = labels
-        if (np.abs(self.sums).max(axis=1) < CANCELED * before).any():
-            self._add_up()  # a huge row has left, and only its rounding error remains
-        return len(rows)
+    def assign_rows(self) -> list[int]:
+        """Give each row to its nearest center, and count those that changed."""
+        before, rows = self.labels, None
+        if self.lead is not None:  # a row with lead to spare stays put
+            in_doubt = (self.lead <= 0).nonzero()[0]
+            rows = in_doubt if 2 * len(in_doubt) <= len(self.lead) else None
+        self._assign(rows)
+        self._fill_empty_clusters()
+        return [int(np.count_nonzero(differs)) for differs in self.labels != before]
 
-    def _add_up(self) -> None:
-        k, d = len(self.numbers), self.X.shape[1]
-        self.sizes, self.sums = np.zeros(k), np.zeros((k, d))
-        for block in row_blocks(len(self.X), k + d):
-            self._add(1.0 * (self.labels[block] == self.numbers), self.X[block])
+    def keep(self, starts: Ints) -> None:
+        """Go on with only some of the starts."""
+        self.centers = self.centers.take(starts, axis=0)
+        self.labels = self.labels.take(starts, axis=0)
+        self.sums = self.sums.take(starts, axis=0)
 
-    def _add(self, signs: Floats, X: Floats) -> None:
-        """Add each row of X to a cluster for a sign of 1, and take it out for -1."""
-        self.sizes += signs.sum(axis=1)
-        self.sums += signs @ (X - self.offset if self.has_offset else X)
+    def _fill_empty_clusters(self) -> None:
+        """Move each unused center onto the row that is served worst."""
+        X = self.points.B
+        while np.count_nonzero(sizes := self.sums[..., -1]) < sizes.size:
+            s, unused = np.argwhere(sizes == 0)[0]
+            _, cost = assign(self.points, self.centers[[s]])
+            if not cost.any():
+                raise too_few_points(X, len(self.numbers))
+            self.centers[s, unused] = X[(TIED * cost >= cost.max()).argmax()]
+            self._assign(None)
+
+    def _assign(self, rows: Ints | None) -> None:
+        """Measure these rows, or all, and bring the labels and the sums up to date."""
+        before = self.labels
+        labels, _ = assign(self.points, self.centers, rows, self.lead)
+        if rows is None:
+            self.labels = labels
+        else:
+            self.labels = before.copy()
+            self.labels.put(rows, labels)
+        if len(self.terms) * self.sums.size > RUNNING_SUMS_PAY:
+            moved = (self.labels != before).any(axis=0).nonzero()[0]
+            new, old = self.labels.take(moved, axis=1), before.take(moved, axis=1)
+            change = self._add_up(new, self.terms.take(moved, axis=0), leaving=old)
+            self.sums += change
+            # If a huge row has left, only its rounding error remains. Then start over.
+            sums, change = self.sums[..., :-1], change[..., :-1]
+            if (squared_lengths(sums) >= CANCELED**2 * squared_lengths(change)).all():
+                return
+        self.sums = self._add_up(self.labels, self.terms)
+
+    def _add_up(
+        self, labels: Ints, terms: Floats, leaving: Ints | None = None
+    ) -> Floats:
+        """Add each row to its cluster, and take it out of the one it is leaving."""
+        n_starts, k = len(labels), len(self.numbers)
+        sums = np.zeros((n_starts * k, terms.shape[1]))
+        for block in row_blocks(len(terms), sum(sums.shape)):
+            signs = (labels[:, None, block] == self.numbers).astype(float)
+            if leaving is not None:
+                signs -= leaving[:, None, block] == self.numbers
+            sums += signs.reshape(len(sums), -1).dot(terms[block])
+        return sums.reshape(n_starts, k, -1)
+
+
+def _offset(X: Floats) -> Floats:
+    """Return what to take off the columns far from 0, whose means rounding blurs."""
+    far = np.abs(X[0] - X[-1]) < CANCELED * np.abs(X[0])
+    offset = np.zeros(X.shape[1])
+    if np.count_nonzero(far):
+        offset[far] = np.clip(0, X[:, far].min(axis=0), X[:, far].max(axis=0))
+    return offset
 
 
 def too_few_points(X: Floats, k: int) -> ValueError:

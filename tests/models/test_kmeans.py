@@ -3,13 +3,14 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn import cluster
 
-from mlnotes.models import ConvergenceWarning, KMeans, kmeans_steps
+from mlnotes.models import ConvergenceWarning, KMeans, kmeans, kmeans_steps
 
 
 @pytest.fixture(autouse=True, params=["as it is", "as if it were large"])
 def table_size(request, monkeypatch):
     if request.param != "as it is":
-        monkeypatch.setattr(kmeans_steps, "SMALL", 0)
+        monkeypatch.setattr(kmeans_steps, "LEADS_PAY", 0)
+        monkeypatch.setattr(kmeans_steps, "RUNNING_SUMS_PAY", 0)
 
 
 def cloud(seed, n=300, d=3):
@@ -105,10 +106,25 @@ def test_the_start_finds_small_distant_groups():
         assert sorted((first[:, 0] / 500).round()) == [-1, 0, 1]
 
 
-def test_more_starts_keep_the_best():
-    X, rng = cloud(0), np.random.default_rng(1)
-    singles = [KMeans(random_state=rng).fit(X).inertia_ for _ in range(5)]
-    assert KMeans(n_init=5, random_state=1).fit(X).inertia_ == min(singles)
+@pytest.mark.parametrize("init", ["k-means++", "random"])
+@pytest.mark.parametrize("at_once", [1, 3, 7])
+def test_starts_side_by_side_end_as_the_best_would_alone(init, at_once, monkeypatch):
+    # Rounded, the rows repeat, so "random" starts with clusters that are empty.
+    X, rng = cloud(0, 100, 2).round(), np.random.default_rng(1)
+    alone = [KMeans(init=init, n_init=1, random_state=rng).fit(X) for _ in range(7)]
+    best = min(alone, key=lambda model: round(model.inertia_, 8))
+    monkeypatch.setattr(kmeans, "AT_ONCE", at_once * 8 * 102)
+    model = KMeans(init=init, n_init=7, random_state=1).fit(X)
+    np.testing.assert_array_equal(model.labels_, best.labels_)
+    np.testing.assert_allclose(model.history_, best.history_, atol=1e-12)
+    assert model.inertia_ == pytest.approx(best.inertia_, rel=1e-12)
+
+
+def test_more_clusters_than_a_byte_can_number():
+    X = cloud(0, 600)
+    ours, theirs = (kind(300, init=X[:300]).fit(X) for kind in (KMeans, cluster.KMeans))
+    np.testing.assert_array_equal(ours.labels_, theirs.labels_)
+    np.testing.assert_array_equal(ours.predict(X), theirs.labels_)
 
 
 def test_stopping_early_warns():
