@@ -147,6 +147,30 @@ def test_the_lasso_balances_the_pulls_on_nearly_dependent_columns(d):
     assert np.abs(pull).max() < 1.001e-4
 
 
+@pytest.mark.parametrize(("n", "d"), [(60, 12), (10, 30), (30, 120)])
+@pytest.mark.parametrize("offset", [0, 25, 1e6])
+def test_the_lasso_balances_the_pulls_whatever_its_guess_at_the_signs(n, d, offset):
+    for seed, lam in enumerate([1e-3, 1e-2, 0.1, 1]):
+        X, y = made_up(0, n, d, seed)
+        X = X + X[:, :1]
+        w = Lasso(lam).fit(X + offset, y + offset).coef_
+        X = X - X.mean(axis=0)
+        pull = 2 * (y - X @ w) @ X / n
+        assert_allclose(pull[w != 0], lam * np.sign(w[w != 0]), rtol=1e-4)
+        assert np.abs(pull).max() < 1.0001 * lam
+
+
+@pytest.mark.parametrize("offset", [0, 25, 1e9])
+@pytest.mark.parametrize("repeated", [False, True])
+def test_wide_least_squares_gets_the_shortest_weights(offset, repeated):
+    X, y = made_up(0, 10, 30)
+    X = np.round(8 * X)
+    if repeated:  # with two targets, so that no w fits exactly
+        X[1] = X[0]
+    expected = linalg.pinv(X - X.mean(axis=0), rtol=1e-10) @ y
+    assert_allclose(LinearRegression().fit(X + offset, y).coef_, expected, atol=1e-11)
+
+
 def test_small_cases_by_hand():
     X, y = [[1, 1], [1, -1], [-1, 1], [-1, -1]], [1, 5, -5, -1]
     assert_allclose(Lasso(2).fit(X, y).coef_, [2, -1])

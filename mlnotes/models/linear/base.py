@@ -34,6 +34,7 @@ from mlnotes.models.base import (
     class_weights,
 )
 from mlnotes.models.linear.columns import glance
+from mlnotes.models.linear.least_squares import least_squares
 from mlnotes.models.linear.objective import BlockSums, Loss, Objective
 from mlnotes.models.linear.rows import LocalRows, Rows
 from mlnotes.training import Descent, Optimizer, descend
@@ -53,32 +54,31 @@ class LinearModel(Estimator, ABC):
     random_state: Seed
 
     coef_: Floats
+    intercept_: Floats | float
     n_iter_: int
     history_: Descent | None
 
     def _fit_rows(self, rows: Rows) -> Self:
         """Fit to rows held anywhere. A classifier must have its `classes_` already."""
         self._check_settings()
-        objective = self._objective(rows)
         self.history_, self.n_iter_ = None, 1
         if self.optimizer is None:
-            theta = self._solve_shifted(objective)
-        else:
-            self.history_ = descend(
-                objective,
-                np.zeros_like(objective.lams),
-                self.optimizer,
-                n_rows=rows.n,
-                batch_size=self.batch_size,
-                max_iter=self.max_iter,
-                gradient_tol=self.tol,
-                random_state=self.random_state,
-            )
-            theta, self.n_iter_ = self.history_.theta, self.history_.n_iter
-            self._check_descent(objective, self.history_)
-        table = theta.reshape(objective.sums.n_scores, -1)
-        # Without an intercept the last slice is empty, and its sum is the right 0.
-        self._keep(table[:, : rows.d].copy(), table[:, rows.d :].sum(axis=1))
+            self._optimize(rows)
+            return self
+        objective = self._objective(rows)
+        self.history_ = descend(
+            objective,
+            np.zeros_like(objective.lams),
+            self.optimizer,
+            n_rows=rows.n,
+            batch_size=self.batch_size,
+            max_iter=self.max_iter,
+            gradient_tol=self.tol,
+            random_state=self.random_state,
+        )
+        self.n_iter_ = self.history_.n_iter
+        self._check_descent(objective, self.history_)
+        self._keep(*objective.split(self.history_.theta))
         return self
 
     def _check_settings(self) -> None:
@@ -126,34 +126,18 @@ class LinearModel(Estimator, ABC):
 
     def _lowest(self, objective: Objective) -> float:
         """Return the lowest J that the default solver finds."""
+        best = copy.copy(self)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            return objective(copy.copy(self)._solve_shifted(objective))[0]
-
-    def _solve_shifted(self, objective: Objective) -> Floats:
-        """Solve with far-off columns moved near zero, then correct the intercept."""
-        rows, classifier = objective.rows, self._kind == "classifier"
-        seen = glance(rows, extremes=classifier)
-        if classifier:  # least squares has its own way to cope with outliers
-            objective = objective.prepared(seen.spread(), seen.highest - seen.lowest)
-        shift = seen.shift() * self.fit_intercept
-        x_shift, y_shift = shift[:-1], 0 if classifier else shift[-1]
-        if not (x_shift.any() or y_shift):
-            return self._solve(objective, x_shift)
-        moved = rows.map(
-            lambda X, y: (X - x_shift if x_shift.any() else X, y - y_shift)
-        )
-        theta = self._solve(replace(objective, rows=moved), x_shift)
-        table = theta.reshape(-1, rows.d + 1)
-        table[:, -1] += y_shift - table[:, :-1] @ x_shift
-        return table.ravel()
+            best._optimize(objective.rows)
+        return objective(objective.per_parameter(best.coef_, best.intercept_))[0]
 
     @abstractmethod
     def _objective(self, rows: Rows) -> Objective:
         """Return what this model minimizes."""
 
     @abstractmethod
-    def _solve(self, objective: Objective, shift: Floats) -> Floats:
-        """Return the best theta. `shift` has been subtracted from the columns."""
+    def _optimize(self, rows: Rows) -> None:
+        """Find the best weights and intercept by the default solver, and store them."""
 
     @abstractmethod
     def _keep(self, W: Floats, b: Floats) -> None:
@@ -182,6 +166,14 @@ class LinearRegressor(LinearModel, Regressor):
     def predict(self, X: TableLike) -> Floats:
         """Return w'x + b for each row."""
         return self._read_X(X) @ self.coef_ + self.intercept_
+
+    def _optimize(self, rows: Rows) -> None:
+        self.coef_, b = self._solve(rows, bool(self.fit_intercept))
+        self.intercept_ = float(b)
+
+    def _solve(self, rows: Rows, intercept: bool) -> tuple[Floats, float]:
+        """Return the best w and b."""
+        return least_squares(rows, self.lam, intercept)
 
     def _objective(self, rows: Rows) -> Objective:
         loss = Loss(squared_loss, squared_loss_gradient)
@@ -217,6 +209,19 @@ class LinearClassifier(LinearModel, Classifier):
     @abstractmethod
     def _loss(self) -> Loss:
         """Return the loss for this number of classes."""
+
+    def _optimize(self, rows: Rows) -> None:
+        """Solve with far-off columns moved near zero, then correct the intercept."""
+        seen = glance(rows, extremes=True)
+        shift = seen.shift()[:-1] * self.fit_intercept
+        objective = self._objective(rows.shifted(shift))
+        objective = objective.prepared(seen.spread(), seen.highest - seen.lowest)
+        W, b = objective.split(self._solve(objective, shift))
+        self._keep(W, b - W @ shift)
+
+    @abstractmethod
+    def _solve(self, objective: Objective, shift: Floats) -> Floats:
+        """Return the best theta. `shift` has been subtracted from the columns."""
 
     def _objective(self, rows: Rows) -> Objective:
         K, weights = len(self.classes_), self._class_weights(rows)

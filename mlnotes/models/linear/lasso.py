@@ -1,4 +1,4 @@
-"""The lasso, by coordinate descent on X'X and X'y."""
+"""The lasso, by coordinate descent on X'X and X'y, after a guess at the signs."""
 
 from __future__ import annotations
 
@@ -9,13 +9,18 @@ import numpy as np
 
 from mlnotes._core import Floats, Ints, Seed, progress
 from mlnotes.models.linear.base import LinearRegressor
-from mlnotes.models.linear.least_squares import ALL, least_squares, moments
+from mlnotes.models.linear.columns import glance
+from mlnotes.models.linear.least_squares import is_well_conditioned, least_squares
+from mlnotes.models.linear.moments import FAR_OFF, Moments, moments
 from mlnotes.models.linear.objective import Objective, check_sums
-from mlnotes.models.linear.rows import Rows
+from mlnotes.models.linear.rows import LocalRows, Rows
+from mlnotes.models.linear.signs import rough_lasso, solve_by_guessing
 from mlnotes.training import Optimizer
 from mlnotes.training.newton_method import newton_step
 
-MANY_COLUMNS = 1000  # past this, X'X is built only for columns that may be needed
+FEW_COLUMNS = 64  # up to here, a solve with all the columns costs next to nothing
+MANY_COLUMNS = 1000  # past this, or if wide, X'X is built only for some columns
+SLIGHTLY_OFF = 10  # in place of FAR_OFF, as dependent columns have no digits to spare
 ADMITTED = 16  # the weights that a round sweeps, at least
 
 
@@ -146,42 +151,81 @@ class Lasso(LinearRegressor):
     def _objective(self, rows: Rows) -> Objective:
         return replace(super()._objective(rows), lasso=True)
 
-    def _solve(self, objective: Objective, shift: Floats) -> Floats:
-        rows, intercept = objective.rows, objective.sums.intercept
+    def _solve(self, rows: Rows, intercept: bool) -> tuple[Floats, float]:
         if self.lam == 0:
-            return least_squares(rows, 0.0, intercept, shift)
-        theta, self.n_iter_ = np.zeros(rows.d + intercept), 1
-        w = theta[: rows.d]
-        # With many columns, start from none, and add those that the optimum needs.
-        columns = np.arange(rows.d if rows.d <= MANY_COLUMNS else 0)
-        while True:
-            everything = len(columns) == rows.d
-            XtX, Xty, x_mean, y_mean = moments(
-                rows, intercept, ALL if everything else columns
-            )
-            G = np.multiply(check_sums(XtX), 1 / rows.n, out=XtX)
-            c, part = check_sums(Xty) / rows.n, w[columns]
-            left = self.max_iter + 1 - self.n_iter_
+            return least_squares(rows, 0.0, intercept)
+        wide = rows.d > max(rows.n, FEW_COLUMNS) and not rows.remote
+        if wide or rows.d > MANY_COLUMNS:
+            w, b = self._solve_in_parts(rows, intercept)
+        else:
+            w, b = self._solve_whole(rows, intercept)
+        if self.n_iter_ > self.max_iter:
+            self._warn_unfinished()
+        return w, b
+
+    def _solve_whole(self, rows: Rows, intercept: bool) -> tuple[Floats, float]:
+        """Form X'X for all the columns. Guess the signs if that is cheap, or sweep."""
+        few = rows.d <= FEW_COLUMNS and not rows.remote
+        sums = moments(rows, intercept, FAR_OFF if few else SLIGHTLY_OFF)
+        G, c, found = sums.XtX, sums.Xty, None
+        if few and is_well_conditioned(sums, 0.0):
+            found = solve_by_guessing(G, c, rows.n * self.lam, self.max_iter)
+        if found:
+            w, self.n_iter_ = found[0], 1 + found[1]
+        else:
+            if few and (sums.blur > SLIGHTLY_OFF * G.diagonal()).any():
+                sums = moments(rows, intercept, SLIGHTLY_OFF)
+            w = np.zeros(rows.d)
+            self._sweep(sums, rows.n, w, self.max_iter)
+        return w, sums.y_mean - sums.x_mean.dot(w)
+
+    def _sweep(self, sums: Moments, n: int, w: Floats, limit: int) -> bool:
+        """Move w for at most `limit` rounds. Tell whether it reached the optimum."""
+        limit = min(limit, self.max_iter + 1 - self.n_iter_)
+        G, c = check_sums(sums.XtX) / n, check_sums(sums.Xty) / n
+        rounds = solve_lasso(G, c, self.lam, w, self.tol, limit)
+        self.n_iter_ += rounds
+        return rounds < limit
+
+    def _solve_in_parts(self, rows: Rows, intercept: bool) -> tuple[Floats, float]:
+        """Solve for some columns, add those that the optimum needs, and repeat."""
+        shift = glance(rows, extremes=False).shift() * intercept
+        rows = rows.shifted(shift[:-1], shift[-1])
+        w, b = np.zeros(rows.d), 0.0
+        pull = _pulls(rows, w, intercept)
+        # A faint penalty keeps many weights, and sweeps would admit them only slowly.
+        faint = self.lam < 0.07 * pull.max()
+        if faint and isinstance(rows, LocalRows) and rows.n * rows.d <= 2**21:
+            w = rough_lasso(rows.X, rows.y, self.lam, intercept)
+            pull = _pulls(rows, w, intercept)
+        columns = w.nonzero()[0]
+        while self.n_iter_ <= self.max_iter:
+            pull[columns] = 0
+            room = 100 + len(columns) // 4
+            waiting = np.count_nonzero(pull > self.lam) > room
+            worst = np.argsort(-pull, kind="stable")[:room]
+            columns = np.union1d(columns, worst[pull[worst] > 0.9 * self.lam])
+            sums, part = moments(rows.only(columns), intercept), w[columns]
             # While other columns wait, an exact answer for these would be wasted.
-            allowed = left if everything or rows.remote else min(left, 3)
-            rounds = solve_lasso(G, c, self.lam, part, self.tol, allowed)
-            self.n_iter_ += rounds
-            w[columns], theta[rows.d :] = part, y_mean - x_mean @ part
-            if self.n_iter_ > self.max_iter:
-                self._warn_unfinished()
-                return theta
-            if everything:
-                return theta
-            kept = columns if rounds < allowed else w.nonzero()[0]
-            new = _newcomers(objective, theta, kept)
-            if len(new) == 0 and rounds < allowed:
-                return theta
-            columns = np.union1d(kept, new)
+            limit = 3 if waiting and not rows.remote else self.max_iter
+            solved = self._sweep(sums, rows.n, part, limit)
+            w[columns], b = part, sums.y_mean - sums.x_mean.dot(part)
+            pull = _pulls(rows, w, intercept)
+            if not solved:
+                columns = w.nonzero()[0]
+            elif np.delete(pull, columns).max(initial=0) <= self.lam:
+                break
+        return w, b + shift[-1] - shift[:-1] @ w
 
 
-def _newcomers(objective: Objective, theta: Floats, columns: Ints) -> Ints:
-    """Return the worst of the other columns whose slope is steeper than lam."""
-    pull = np.abs(objective(theta)[1][: objective.rows.d])
-    pull[columns] = 0
-    count = min(np.count_nonzero(pull > objective.lam), 100 + len(columns) // 4)
-    return np.argsort(-pull, kind="stable")[:count]
+@np.errstate(over="ignore", invalid="ignore")
+def _pulls(rows: Rows, w: Floats, intercept: bool) -> Floats:
+    """Return how steep the loss is in each weight, with b at its best value."""
+
+    def of_block(X: Floats, y: Floats) -> tuple[Floats, Floats, float]:
+        errors = y - X @ w
+        return errors @ X, np.ones(len(X)) @ X, errors.sum()
+
+    products, x_sum, error_sum = rows.reduce(of_block)
+    centered = products - intercept * error_sum / rows.n * x_sum
+    return check_sums(np.abs(centered) * (2 / rows.n))

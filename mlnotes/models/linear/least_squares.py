@@ -4,47 +4,111 @@ The normal equations are quick, but X'X squares the condition number and so lose
 the digits. They are used where that is harmless, and a QR factorization elsewhere.
 """
 
-from typing import NamedTuple
+import contextlib
 
 import numpy as np
 
-from mlnotes._core import Bools, Floats, Ints, check_memory, row_blocks
+from mlnotes._core import Bools, Floats
+from mlnotes.models.linear.columns import glance
+from mlnotes.models.linear.moments import Moments, moments
 from mlnotes.models.linear.objective import check_sums
-from mlnotes.models.linear.rows import Rows
+from mlnotes.models.linear.rows import LocalRows, Rows
 
-ALL = slice(None)
 NOISE = 2e-15  # of a column's size: about ten rounding errors
 
 
-class Moments(NamedTuple):
-    """X'X and X'y, of centered columns if there is an intercept, and the means."""
-
-    XtX: Floats
-    Xty: Floats
-    x_mean: Floats
-    y_mean: float
-
-
-def moments(rows: Rows, center: bool, columns: Ints | slice = ALL) -> Moments:
-    """Sum X'X and X'y over the blocks, for all the columns or for some."""
-
-    def of_block(X: Floats, y: Floats) -> tuple[Floats, Floats, Floats, float]:
-        X = X[:, columns]
-        check_memory(X.shape[1] ** 2, "X'X", "Use fewer columns, or an optimizer.")
-        return X.T @ X, y @ X, np.ones(len(X)) @ X, float(y.sum())
-
-    with np.errstate(over="ignore", invalid="ignore"):
-        XtX, Xty, x_sum, y_sum = rows.reduce(of_block)
-        x_mean, y_mean = x_sum * (center / rows.n), y_sum * (center / rows.n)
-        for part in row_blocks(len(XtX), len(XtX), size=2**14):  # with no second matrix
-            XtX[part] -= x_sum[part, None] * x_mean
-        return Moments(XtX, Xty - x_sum * y_mean, x_mean, y_mean)
+@np.errstate(over="ignore", invalid="ignore")
+def least_squares(rows: Rows, lam: float, intercept: bool) -> tuple[Floats, float]:
+    """Return the w and b that minimize mean (w'x + b - y)² + lam * sum w²."""
+    n, d = rows.n, rows.d
+    if d < n:
+        sums = moments(rows, intercept)
+        found, shift = from_moments(rows, sums, lam), sums.shift
+    else:
+        found = None
+        if isinstance(rows, LocalRows):
+            found = mix_of_rows(rows.X, rows.y, n * lam, intercept)
+        shift = glance(rows, False).shift() if intercept and not found else None
+    if found:
+        return found
+    shift = np.zeros(d + 1) if shift is None else shift
+    R, means = few_rows(rows.shifted(shift[:-1], shift[-1]), intercept)
+    x_mean, y_mean = means[:-1] + shift[:-1], means[-1] + shift[-1]
+    level = np.sqrt(n) * np.abs(x_mean)
+    w = solve_few_rows(check_sums(R)[:, :-1], R[:, -1], n * lam, level)
+    return w, y_mean - x_mean @ w
 
 
 def normal_equations(XtX: Floats, Xty: Floats, n: int, lam: float) -> Floats:
     """Solve (X'X + n lam I) w = X'y."""
-    w: Floats = np.linalg.solve(XtX + n * lam * np.eye(len(XtX)), Xty).astype(float)
-    return w
+    return np.asarray(np.linalg.solve(plus_diagonal(XtX, n * lam), Xty), dtype=float)
+
+
+def plus_diagonal(square: Floats, amounts: Floats | float) -> Floats:
+    """Return a copy of a square matrix, with `amounts` added to its diagonal."""
+    result = square.copy()
+    result.ravel()[:: len(result) + 1] += amounts
+    return result
+
+
+def from_moments(rows: Rows, sums: Moments, lam: float) -> tuple[Floats, float] | None:
+    """Solve the normal equations, unless that would lose too many digits."""
+    if np.count_nonzero(sums.XtX.diagonal()) < rows.d:
+        # A constant column is all zeros by now. Any curvature gives it the weight 0.
+        constant = _is_constant(rows, sums)
+        sums.XtX[constant, constant], sums.blur[constant] = 1, 0
+    if not is_well_conditioned(sums, rows.n * lam):
+        return None
+    w = normal_equations(sums.XtX, sums.Xty, rows.n, lam)
+    return w, sums.y_mean - sums.x_mean.dot(w)
+
+
+def is_well_conditioned(sums: Moments, ridge: float) -> bool:
+    """Tell whether solving with X'X + ridge I would lose only about three digits."""
+    squares = sums.XtX.diagonal()
+    if not (sums.finite and (ridge > 1e-280 or squares.min() > 1e-280)):
+        return False  # the squares overflowed or underflowed
+    margin = 1e-3 * squares + 1e-4 * sums.blur - 0.999 * ridge
+    try:  # Cholesky succeeds only if every eigenvalue is positive
+        np.linalg.cholesky(plus_diagonal(sums.XtX, -margin))
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
+def _is_constant(rows: Rows, sums: Moments) -> Bools:
+    """Tell constant columns from columns so tiny that their squares are zero."""
+    suspects: Bools = sums.XtX.diagonal() == 0
+    constant = suspects.copy()
+    if suspects.any():
+        value = 0.0 if sums.shift is None else sums.shift[:-1][suspects]
+        varies = rows.reduce(lambda X, _: (X[:, suspects] != value).any(axis=0))
+        constant[suspects] = ~varies
+    return constant
+
+
+def mix_of_rows(
+    X: Floats, y: Floats, ridge: float, intercept: bool
+) -> tuple[Floats, float] | None:
+    """Solve a wide problem in n unknowns, unless rounding spoils the answer.
+
+    The best w is a mix of the rows, X'a, where (XX' + ridge I) a + b = y. With an
+    intercept there is one more equation: the shares a sum to zero.
+    """
+    n, y_mean = len(X), y.sum() / len(y) * intercept
+    system, target = np.zeros((n + intercept, n + intercept)), np.zeros(n + intercept)
+    np.matmul(X, X.T, out=system[:n, :n])
+    system.ravel()[:: len(system) + 1] += ridge
+    unit = system.trace() / n  # of b, so that all the entries are of one size
+    system[n:], system[:, n:], system[n:, n:], target[:n] = unit, unit, 0, y - y_mean
+    with contextlib.suppress(np.linalg.LinAlgError):
+        solution = np.linalg.solve(system, target)
+        a, b = solution[:n], unit * solution[n:].sum()
+        w = a @ X
+        misses = X @ w + ridge * a + b - target[:n]  # from X, since XX' may be spoiled
+        if np.abs(misses).max() <= 1e-12 * np.abs(target).max():
+            return w, b + y_mean
+    return None
 
 
 def r_factor(rows: Rows, intercept: bool) -> Floats:
@@ -66,29 +130,6 @@ def _triangle(A: Floats) -> Floats:
     return np.asarray(np.linalg.qr(A, mode="r"))
 
 
-def least_squares(rows: Rows, lam: float, intercept: bool, shift: Floats) -> Floats:
-    """Return the theta that minimizes mean (w'x + b - y)² + lam * sum w².
-
-    `shift` was subtracted from the columns earlier, and tells their true size.
-    """
-    n, d = rows.n, rows.d
-    if d < n:
-        XtX, Xty, x_mean, y_mean = moments(rows, intercept)
-        # A constant column is all zeros by now. Any curvature gives it the weight 0.
-        constant = _all_zero(rows, XtX.diagonal() == 0)
-        XtX[constant, constant] = 1
-        with np.errstate(over="ignore"):
-            noise = n * (x_mean**2 + (1e-10 * shift) ** 2) * ~constant
-        if np.isfinite(Xty).all() and is_well_conditioned(XtX, n * lam, noise):
-            w = normal_equations(XtX, Xty, n, lam)
-            return np.append(w, y_mean - x_mean @ w) if intercept else w
-
-    R, means = few_rows(rows, intercept)
-    level = np.sqrt(n) * np.abs(means[:-1] + shift)
-    w = solve_few_rows(check_sums(R)[:, :-1], R[:, -1], n * lam, level)
-    return np.append(w, means[-1] - means[:-1] @ w) if intercept else w
-
-
 def few_rows(rows: Rows, center: bool) -> tuple[Floats, Floats]:
     """Return at most d + 1 rows with the same problem as [X y], and its means."""
     no_means = np.zeros(rows.d + 1)
@@ -105,35 +146,15 @@ def few_rows(rows: Rows, center: bool) -> tuple[Floats, Floats]:
     return A[1:] - (means + (A[0] - means) / (1 + np.sqrt(rows.n))), means
 
 
-def _all_zero(rows: Rows, suspects: Bools) -> Bools:
-    """Tell columns of zeros from columns so tiny that their squares are zero."""
-    zero = suspects.copy()
-    if suspects.any():
-        zero[suspects] = ~rows.reduce(lambda X, _: X[:, suspects].any(axis=0))
-    return zero
-
-
-def is_well_conditioned(gram: Floats, ridge: float, noise: Floats | float = 0) -> bool:
-    """Tell whether solving with gram + ridge I would lose only about three digits."""
-    if not np.isfinite(gram).all() or gram.diagonal().min() + ridge < 1e-280:
-        return False
-    margin = ridge - 1e-3 * (gram.diagonal() + ridge) - 1e-4 * noise
-    try:  # Cholesky succeeds only if every eigenvalue is positive
-        return bool(np.isfinite(np.linalg.cholesky(gram + np.diag(margin))).all())
-    except np.linalg.LinAlgError:
-        return False
-
-
 def solve_few_rows(R: Floats, c: Floats, ridge: float, level: Floats) -> Floats:
     """Minimize |R w - c|² + ridge |w|². `level` is the size that centering removed."""
     m, d = R.shape
     if m == 0:
         return np.zeros(d)
-    if m < d:  # wide: w is a mix of the rows, so there are only m unknowns
-        with np.errstate(over="ignore", invalid="ignore"):
-            kernel, noise = R @ R.T, float(np.sum((1e-10 * level) ** 2))
-        if is_well_conditioned(kernel, ridge, noise):
-            return R.T @ normal_equations(kernel, c, 1, ridge)
+    if m < d:
+        clear = np.abs(R).max() > 1e-10 * level.max()  # of the rounding in X
+        if clear and (found := mix_of_rows(R, c, ridge, intercept=False)):
+            return found[0]
         if ridge > 0:
             order = np.argsort(-np.abs(R).max(axis=0))  # so small columns keep digits
             basis, T = np.linalg.qr(R.T[order])

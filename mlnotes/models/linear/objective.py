@@ -135,11 +135,17 @@ class Objective:
         squared = np.minimum(spread, 1e150) ** 2
         return replace(self, sums=sums, squared_spread=squared, reach=reach)
 
-    def per_parameter(self, for_w: Floats | float, for_b: float) -> Floats:
-        """Lay out one value for each weight and one for the intercept, as theta is."""
+    def per_parameter(self, for_w: Floats | float, for_b: Floats | float) -> Floats:
+        """Lay out one value for each weight and each intercept, as theta is."""
         values = np.empty((self.sums.n_scores, self.rows.d + self.sums.intercept))
-        values[:, : self.rows.d], values[:, self.rows.d :] = for_w, for_b
+        values[:, : self.rows.d], values.T[self.rows.d :] = for_w, for_b
         return values.ravel()
+
+    def split(self, theta: Floats) -> tuple[Floats, Floats]:
+        """Return the weights, of shape (K, d), and the intercepts, of shape (K,)."""
+        table = theta.reshape(self.sums.n_scores, -1)
+        b = table[:, -1].copy() if self.sums.intercept else np.zeros(len(table))
+        return table[:, : self.rows.d].copy(), b
 
     def __call__(
         self, theta: Floats, batch: Ints | None = None

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from mlnotes._core import Floats, Seed
+from mlnotes._core import Seed
 from mlnotes.models.linear.base import LinearRegressor
-from mlnotes.models.linear.least_squares import least_squares
-from mlnotes.models.linear.objective import Objective
 from mlnotes.training import Optimizer
 
 
@@ -68,9 +66,6 @@ class LinearRegression(LinearRegressor):
         self.tol = tol
         self.random_state = random_state
 
-    def _solve(self, objective: Objective, shift: Floats) -> Floats:
-        return least_squares(objective.rows, 0.0, objective.sums.intercept, shift)
-
 
 class Ridge(LinearRegressor):
     """Ridge regression: minimize the mean of (w'x + b - y)², plus lam * sum of w².
@@ -129,6 +124,3 @@ class Ridge(LinearRegressor):
         self.max_iter = max_iter
         self.tol = tol
         self.random_state = random_state
-
-    def _solve(self, objective: Objective, shift: Floats) -> Floats:
-        return least_squares(objective.rows, self.lam, objective.sums.intercept, shift)

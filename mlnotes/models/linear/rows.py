@@ -7,15 +7,17 @@ business of the `Rows` subclass alone.
 
 from __future__ import annotations
 
-import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
 
 from mlnotes._core import Floats, Ints, Labels, row_blocks
 
 Summary = TypeVar("Summary")
 Block: TypeAlias = tuple[Floats, Labels]
+BLOCK_SIZE = 2**18  # numbers
 
 
 def add(a: Any, b: Any) -> Any:
@@ -45,11 +47,23 @@ class Rows(ABC):
 
     @abstractmethod
     def map(self, change: Callable[[Floats, Labels], Block]) -> Rows:
-        """Return these rows with each block changed. Its shape stays the same."""
+        """Return these rows with each block changed. It keeps its number of rows."""
 
     @abstractmethod
     def take(self, indices: Ints) -> Rows:
         """Return the rows with these numbers, as a batch for gradient descent."""
+
+    def shifted(self, x_shift: Floats, y_shift: float = 0) -> Rows:
+        """Return these rows, less a number for each column and one for y."""
+        if np.count_nonzero(x_shift):
+            return self.map(lambda X, y: (X - x_shift, y - y_shift))
+        return self.map(lambda X, y: (X, y - y_shift)) if y_shift else self
+
+    def only(self, columns: Ints) -> Rows:
+        """Return these rows with only some of their columns."""
+        narrow = self.map(lambda X, y: (X.take(columns, axis=1), y))
+        narrow.d = len(columns)
+        return narrow
 
     def in_one_place(self, work: Callable[[Rows], Summary]) -> Summary:
         """Run `work` in one process that holds all these rows, which must be few."""
@@ -63,8 +77,10 @@ class LocalRows(Rows):
         self.X, self.y = X, y
         self.n, self.d = X.shape
         # Summaries can be d by d, so wide blocks must be tall enough to be worth it.
-        parts = row_blocks(self.n, min(self.d + 16, 128), size=2**18)
-        self.blocks = [(X[part], y[part]) for part in parts]
+        height = BLOCK_SIZE // min(self.d + 16, 128)
+        self.blocks = [(X, y)]
+        if self.n > height:
+            self.blocks = [(X[i], y[i]) for i in row_blocks(self.n, 1, size=height)]
 
     def reduce(
         self,
@@ -72,7 +88,10 @@ class LocalRows(Rows):
         merge: Callable[[Summary, Summary], Summary] = add,
     ) -> Summary:
         """Summarize each block in turn, and merge the results."""
-        return functools.reduce(merge, (summarize(X, y) for X, y in self.blocks))
+        total = summarize(*self.blocks[0])
+        for X, y in self.blocks[1:]:
+            total = merge(total, summarize(X, y))
+        return total
 
     def map(self, change: Callable[[Floats, Labels], Block]) -> Rows:
         """Change all the rows at once, as a single block."""
