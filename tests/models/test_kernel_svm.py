@@ -1,3 +1,4 @@
+import functools
 import pickle
 
 import numpy as np
@@ -6,8 +7,10 @@ from sklearn import datasets
 from sklearn.svm import SVC
 
 from mlnotes.data import OneHotEncoder, load_mushrooms
+from mlnotes.formulas import rbf_kernel
 from mlnotes.models import ConvergenceWarning, KernelSVM
-from mlnotes.models.kernel_svm import dual
+from mlnotes.models.kernel_svm import active_set, dual
+from mlnotes.models.kernel_svm.matrix import kernel_matrix
 
 MOONS = datasets.make_moons(150, noise=0.25, random_state=0)
 
@@ -69,6 +72,42 @@ def test_working_sets_reach_the_same_optimum(monkeypatch, max_free):
     model = KernelSVM(1e-3, gamma=5, tol=1e-5).fit(*MOONS)
     assert model.n_iter_ > 5
     assert duality_gap(model, *MOONS) < 1e-4
+
+
+@pytest.mark.parametrize(
+    ("n", "d", "lam"),
+    [(60, 2, 1e-4), (300, 2, 1e-5), (300, 5, 1e-2), (500, 20, 1e-4)],
+    ids=["few rows", "weak penalty", "most on a bound", "hundreds free"],
+)
+def test_guesses_and_smo_each_reach_the_optimum(monkeypatch, n, d, lam):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(n, d))
+    y = (X[:, 0] + rng.normal(size=n) > 0).astype(int)
+    expected = SVC(C=1 / (2 * lam * n), gamma=2 / d, tol=1e-6).fit(X, y)
+    for module, name, off in [
+        (dual, "solve_in_rounds", None),
+        (active_set, "MAX_GUESSES", 1),
+    ]:
+        with monkeypatch.context() as patch:
+            patch.setattr(module, name, off)
+            model = KernelSVM(lam, gamma=2 / d, tol=1e-6).fit(X, y)
+        assert duality_gap(model, X, y) < 1e-5
+        assert model.support_.tolist() == sorted(expected.support_)
+
+
+def test_with_no_free_row_the_intercept_is_the_middle_of_its_range():
+    ours, theirs = KernelSVM(1, gamma=1), SVC(C=1 / 300, gamma=1)
+    np.testing.assert_allclose(
+        ours.fit(*MOONS).intercept_, theirs.fit(*MOONS).intercept_, atol=1e-6
+    )
+
+
+@pytest.mark.parametrize("far", [0, 10, 1e9])
+def test_the_prepared_matrix_keeps_the_digits_of_the_kernel(far):
+    X = MOONS[0] + far * MOONS[1][:, None]
+    matrix = kernel_matrix(functools.partial(rbf_kernel, gamma=2), X[:50], X)
+    expected = np.exp(-2 * ((X[:50, None] - X) ** 2).sum(axis=2))
+    np.testing.assert_allclose(matrix.times(np.eye(150)), expected, rtol=1e-11)
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -10,18 +10,16 @@ than a row that can fall.
 """
 
 import itertools
-from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from mlnotes._core import Bools, Floats, Ints, make_rng, progress, row_blocks
-
-Kernel: TypeAlias = Callable[[Floats, Floats], Floats]
+from mlnotes._core import Bools, Floats, Ints, make_rng, progress
+from mlnotes.models.kernel_svm.active_set import EPSILON, SAMPLE, active_set
+from mlnotes.models.kernel_svm.matrix import KernelMatrix
 
 WORKING_ROWS = 500  # so many rows are solved together, while the others stand still
 MAX_FREE_ROWS = 2000  # and at most so many free rows join them
-EPSILON = float(np.finfo(float).eps)
 
 
 class Solution(NamedTuple):
@@ -33,22 +31,24 @@ class Solution(NamedTuple):
     optimal: bool
 
 
-def kernel_scores(kernel: Kernel, X: Floats, vectors: Floats, a: Floats) -> Floats:
-    """Return kernel(X, vectors) @ a, without ever holding that whole matrix."""
-    scores = np.empty((len(X), *a.shape[1:]))
-    size = max(2**17, 256 * len(vectors))  # a matrix product is slow on a few rows
-    for rows in row_blocks(len(X), len(vectors), size):
-        scores[rows] = kernel(X[rows], vectors) @ a
-    return scores
-
-
 def solve_dual(
-    kernel: Kernel, X: Floats, y: Floats, C: Floats, tol: float, max_iter: int
+    matrix: KernelMatrix, y: Floats, C: Floats, tol: float, max_iter: int
+) -> Solution:
+    """Try the active-set method, which is quick, and then SMO, which cannot cycle."""
+    # SMO needs only a few steps for a few rows, and little memory for many.
+    if SAMPLE < len(y) <= 4 * WORKING_ROWS and (found := active_set(matrix, y, C, tol)):
+        return Solution(*found, n_rounds=1, optimal=True)
+    return solve_in_rounds(matrix, y, C, tol, max_iter)
+
+
+def solve_in_rounds(
+    matrix: KernelMatrix, y: Floats, C: Floats, tol: float, max_iter: int
 ) -> Solution:
     """Improve a few hundred coefficients at a time, until all are optimal."""
+    kernel, A, B = matrix
     a, r = np.zeros(len(y)), y.copy()
     rows = working_set(r, y > 0, y < 0, seed=0)
-    K = kernel(X[rows], X[rows])
+    K = kernel(A[rows], B[rows])
     # Past this size, coefficients cancel in Ka and leave more rounding error than tol.
     safe = tol / (EPSILON * float(K.diagonal().mean() * C.sum()) + 1e-300)
     bound = y * C * min(1, safe)
@@ -63,8 +63,9 @@ def solve_dual(
         if not solved or len(y) < 100:  # on few rows, the last digits come cheap
             solve_free_rows(K, part, residual, low[rows], high[rows])
         if len(rows) < len(y):
-            moved = part != a[rows]
-            r -= kernel_scores(kernel, X, X[rows[moved]], (part - a[rows])[moved])
+            change = part - a[rows]
+            moved = change != 0
+            r -= KernelMatrix(kernel, A, B[rows[moved]]).times(change[moved])
         a[rows], r[rows] = part, residual
 
         can_rise, can_fall = a < high, a > low
@@ -73,7 +74,7 @@ def solve_dual(
             break
         if len(rows) < len(y):
             rows = working_set(r, can_rise, can_fall, seed=n_rounds)
-            K = kernel(X[rows], X[rows])
+            K = kernel(A[rows], B[rows])
 
     # A free row lies on the margin, where Ka + b = y, so its residual is b.
     free = can_rise & can_fall

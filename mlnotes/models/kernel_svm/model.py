@@ -26,7 +26,8 @@ from mlnotes._core import (
 from mlnotes.formulas import linear_kernel, polynomial_kernel, rbf_kernel
 from mlnotes.formulas.distances import check_squarable
 from mlnotes.models.base import Classifier, ClassWeight, best_class, class_weights
-from mlnotes.models.kernel_svm.dual import Kernel, kernel_scores, solve_dual
+from mlnotes.models.kernel_svm.dual import solve_dual
+from mlnotes.models.kernel_svm.matrix import Kernel, kernel_matrix
 
 MAX_ROWS = 100_000
 
@@ -132,25 +133,26 @@ class KernelSVM(Classifier):
         weights = class_weights(self.class_weight, self.classes_, np.bincount(codes))
         C = weights[codes] / (2 * lam * n)
 
+        moved = X - self._origin
+        matrix = kernel_matrix(self._kernel, moved, moved)
+        members = [codes == k for k in range(n_classes)]
         pairs = list(itertools.combinations(range(n_classes), 2))
         a, b = np.zeros((len(pairs), n)), np.zeros(len(pairs))
         self.n_iter_, optimal = 0, True
         for pair, (first, second) in enumerate(progress(pairs, "Pairs of classes")):
-            rows = np.flatnonzero((codes == first) | (codes == second))
-            signs = np.where(codes[rows] == second, 1.0, -1.0)
-            solution = solve_dual(
-                self._kernel, X[rows] - self._origin, signs, C[rows], tol, max_iter
-            )
-            a[pair, rows], b[pair] = solution.a, solution.b
+            rows = (members[first] | members[second]).nonzero()[0]
+            signs = np.where(members[second][rows], 1.0, -1.0)
+            solution = solve_dual(matrix.among(rows), signs, C[rows], tol, max_iter)
+            a[pair][rows], b[pair] = solution.a, solution.b
             self.n_iter_ = max(self.n_iter_, solution.n_rounds)
             optimal &= solution.optimal
         if not optimal:
             _warn(out_of_rounds=self.n_iter_ == max_iter)
 
         self.support_: Ints = np.flatnonzero(a.any(axis=0))
-        self.support_vectors_ = X[self.support_]
+        self.support_vectors_ = X.take(self.support_, 0)
         self.n_support_ = np.bincount(codes[self.support_], minlength=n_classes)
-        self.dual_coef_ = a[:, self.support_]
+        self.dual_coef_ = a.take(self.support_, 1)
         self._b, self.intercept_ = b, b.copy()
         if self.kernel == "linear":
             self.coef_ = self.dual_coef_ @ (self.support_vectors_ - self._origin)
@@ -160,7 +162,9 @@ class KernelSVM(Classifier):
     def _choose_kernel(self, X: Floats) -> None:
         check_choice("kernel", self.kernel, ("rbf", "poly", "linear"))
         if self.gamma is None:
-            variance = float((X - X[0]).var(axis=0).sum())  # exactly 0 if all are equal
+            centered = X - X[0]  # exactly 0 if all the rows are equal
+            centered -= np.full(len(X), 1 / len(X)).dot(centered)
+            variance = float(np.vdot(centered, centered)) / len(X)
             self.gamma_ = 1 / variance if variance > 1e-300 else 1.0
         else:
             self.gamma_ = check_number("gamma", self.gamma, above=0)
@@ -180,15 +184,13 @@ class KernelSVM(Classifier):
 
     def decision_function(self, X: TableLike) -> Floats:
         """Return the scores z, of shape (n,), or with K > 2 the votes, (n, K)."""
-        X = self._read_X(X)
+        X = check_squarable(self._read_X(X))
         vectors, a = self.support_vectors_ - self._origin, self.dual_coef_.T
         n_classes = len(self.classes_)
         result = np.empty((len(X), n_classes if n_classes > 2 else 1))
         for rows in row_blocks(len(X), a.shape[1] + X.shape[1], size=2**20):
-            z = (
-                kernel_scores(self._kernel, X[rows] - self._origin, vectors, a)
-                + self._b
-            )
+            matrix = kernel_matrix(self._kernel, X[rows] - self._origin, vectors)
+            z = matrix.times(a) + self._b
             result[rows] = _votes(z, n_classes) if n_classes > 2 else z
         return result if n_classes > 2 else result[:, 0]
 
@@ -199,9 +201,10 @@ class KernelSVM(Classifier):
 
 def _votes(z: Floats, n_classes: int) -> Floats:
     """Count each class's wins, plus less than a third of a vote to settle ties."""
-    negative, positive = np.eye(n_classes)[np.array(np.triu_indices(n_classes, 1))]
-    wins = (z > 0) @ positive + (z <= 0) @ negative
-    total = z @ (positive - negative)
+    pairs = np.array(list(itertools.combinations(range(n_classes), 2)))
+    negative, positive = np.eye(n_classes).take(pairs.T, 0)
+    wins = (z > 0).dot(positive) + (z <= 0).dot(negative)
+    total = z.dot(positive - negative)
     votes: Floats = wins + total / (3 * (np.abs(total) + 1))
     return votes
 
