@@ -122,33 +122,35 @@ def distinct_numbers(column: Labels) -> tuple[Labels, Labels]:
 
 
 def code_small_integers(
-    cells: Labels, known: list[Labels | None]
+    X: Labels, known: list[Labels | None]
 ) -> tuple[Floats, list[Labels | None]] | None:
     """Do the work of `read_column` on all the columns at once, if they hold 0 to 255.
 
-    `cells` has one column in each row. Any other numbers give None, and so do columns
-    that are long enough to be read as quickly one at a time.
+    Any other numbers give None.
     """
-    if cells.shape[1] > 4096 or not 0 <= cells.min() <= cells.max() < 256:
+    with np.errstate(invalid="ignore"):
+        small = X.astype(np.uint8)
+    if (small != X).any():
         return None
-    slots = cells.astype(np.intp, order="C")
-    if cells.dtype.kind == "f" and (slots != cells).any():
-        return None
-    numbers = np.arange(slots.max() + 1).astype(cells.dtype).astype(object)
-    slots += len(numbers) * np.arange(len(cells))[:, None]  # one per column and number
-    if all(categories is None for categories in known):
-        present = np.zeros((len(cells), len(numbers)), dtype=bool)
-        present.ravel()[slots] = True
+    d, width = X.shape[1], int(small.max()) + 1
+    numbers = np.arange(width).astype(X.dtype).astype(object)
+    slots = small + np.arange(0, d * width, width)  # one for each column and number
+    seen = [categories for categories in known if categories is not None]
+    if len(seen) < d:
+        present = np.zeros((d, width), dtype=bool)
+        present.ravel()[slots.ravel("K")] = True
         return (present.cumsum(1) - 1.0).take(slots), [numbers[p] for p in present]
-    codes = np.full((len(cells), len(numbers)), float(UNSEEN))
-    position = {number: v for v, number in enumerate(numbers)}
-    for row, categories in zip(codes, known, strict=True):
-        for code, category in enumerate(() if categories is None else categories):
-            if category in position:
-                row[position[category]] = code
-            elif isinstance(category, str):
-                return None  # `read_column` judges numbers where there was text
-    return codes.take(slots), known
+
+    every = np.concatenate(seen).tolist()
+    if any(issubclass(kind, str) for kind in set(map(type, every))):
+        return None  # `read_column` judges numbers where there was text
+    place = dict(zip(numbers, range(width), strict=True))
+    sizes = np.array([len(categories) for categories in seen])
+    column = np.arange(d).repeat(sizes)
+    code = np.arange(len(every)) - (sizes.cumsum() - sizes).repeat(sizes)
+    codes = np.full((d, width + 1), float(UNSEEN))  # the last is for what X lacks
+    codes[column, np.array([place.get(c, width) for c in every], int)] = code
+    return codes[:, :width].take(slots), known
 
 
 def _check_kinds(unseen: list[Any], categories: Labels, where: str) -> None:

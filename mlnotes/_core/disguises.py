@@ -10,6 +10,7 @@ import numpy as np
 
 MANY = 10  # more different values than this are more likely measured than named
 
+NUMERAL = re.compile(r"\d|inf", re.IGNORECASE)  # every number or date holds one
 # Text that a person reads as a number: "1,5", "$1,200", "45%", "12 kg", but not "1st".
 NUMBER = r"[-+−–<>≤≥~'($€£¥₹\s]*[.,]?\d[\d.,'’\s]*(e[-+]?\d+)?(?!st|nd|rd|th)"
 NUMBER_LIKE = re.compile(rf"{NUMBER}[-a-z°%$€£)*]{{0,3}}", re.IGNORECASE)
@@ -69,6 +70,8 @@ def refuse_dates(cells: list[Any], where: str) -> None:
 
 def refuse_disguises(cells: list[Any], where: str) -> None:
     """Stop dates and badly written numbers, given the distinct cells of a column."""
+    if set(map(type, cells)) == {str} and not NUMERAL.search(" ".join(cells)):
+        return  # plain words
     values = parse_numbers(cells)
     if values is not None:
         if any(isinstance(cell, str) for cell in cells):

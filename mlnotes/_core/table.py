@@ -32,7 +32,7 @@ def split_columns(X: TableLike) -> tuple[list[Any] | None, Labels | list[Labels]
     """Return the header, if any, and the columns with their cells as given."""
     # One of the sparse formats is a dict too.
     if isinstance(X, Mapping) and not hasattr(X, "toarray"):
-        return list(X), [as_array(column) for column in X.values()]
+        return list(X), [_named_column(column) for column in X.values()]
     if hasattr(X, "columns") and hasattr(X, "to_numpy"):  # pandas or Polars
         names = list(X.columns)
         if len(set(names)) < len(names):
@@ -43,9 +43,9 @@ def split_columns(X: TableLike) -> tuple[list[Any] | None, Labels | list[Labels]
                 f"X has the single column {names[0]!r}, so its file was not split into "
                 f"columns. Pass sep={min(found)!r} to pandas.read_csv."
             )
-        if all(str(t).lower().startswith(("float", "int", "uint")) for t in X.dtypes):
+        if all(map(_is_numeric, X.dtypes)):
             return names, X.to_numpy().T  # in one piece, which is far quicker
-        return names, [_frame_column(X[name]) for name in names]
+        return names, [_named_column(X[name]) for name in names]
     if hasattr(X, "toarray"):
         raise TypeError(
             "X is a sparse matrix, and sparse input is not supported. "
@@ -62,7 +62,7 @@ def as_array(values: Any) -> Labels:
     if isinstance(values, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(values), None, values.data)  # type: ignore[call-overload, no-any-return]
     if _is_arrow_text(values):
-        return np.asarray(_frame_column(values))
+        return np.asarray(_arrow_text(values))
     try:
         array = np.asarray(values)
     except ValueError:  # rows of different lengths
@@ -74,17 +74,30 @@ def as_array(values: Any) -> Labels:
     return array
 
 
+def _is_numeric(dtype: Any) -> bool:
+    if hasattr(dtype, "kind"):  # NumPy and pandas
+        return dtype.kind in "fiu"
+    return str(dtype).startswith(("Float", "Int", "UInt"))
+
+
 def _is_arrow_text(values: Any) -> bool:
     dtype: Any = getattr(values, "dtype", None)
     in_arrow = getattr(dtype, "storage", "") == "pyarrow"
-    return in_arrow and dtype.type is str and hasattr(values, "iloc")
+    return in_arrow and dtype.type is str
 
 
-def _frame_column(series: Any) -> Labels:
-    if not _is_arrow_text(series):
-        return as_array(getattr(series, "array", series))  # quicker without the index
-    # Make a Python string for each distinct value only, and not for each cell.
-    position, found = series.array.factorize(use_na_sentinel=False)
+def _named_column(column: Any) -> Labels:
+    """Read a column of a frame or a dict, and keep its mark if it is categorical."""
+    values = getattr(column, "array", column)  # quicker without pandas' index
+    if _is_arrow_text(values):
+        return _arrow_text(values)
+    cells = as_array(values)
+    return cells.view(Categories) if _is_declared_categorical(values) else cells
+
+
+def _arrow_text(values: Any) -> Labels:
+    """Make a Python string for each distinct value only, and not for each cell."""
+    position, found = getattr(values, "array", values).factorize(use_na_sentinel=False)
     distinct = np.asarray(found, dtype=object)
     cells: Factored = distinct.take(position).view(Factored)
     cells.found = distinct.tolist(), position.astype(np.intp, copy=False)
@@ -110,10 +123,7 @@ def read_table(
     known: list[Labels | None] = [None] * len(cells)
     if fitted is None:
         if isinstance(cells, list):
-            declared = [
-                not isinstance(column, Factored) and is_declared_categorical(X[name])
-                for name, column in zip(header or (), cells, strict=True)
-            ]
+            declared = [isinstance(column, Categories) for column in cells]
         for column in () if isinstance(categorical, bool) else categorical:
             declared[find_column(column, header, len(cells))] = True
     else:
@@ -125,8 +135,8 @@ def read_table(
     if not isinstance(cells, list) and cells.dtype.kind in "biuf":
         if not any(coded):
             return cells.T.astype(np.float64, copy=False), columns
-        if all(coded) and (whole := code_small_integers(cells, known)):
-            return whole[0].T, Columns(header, list(whole[1]))
+        if all(coded) and (whole := code_small_integers(cells.T, known)):
+            return whole[0], Columns(header, list(whole[1]))
     values = np.empty((len(cells), len(cells[0])))
     for j, column in enumerate(cells):
         where = columns.describe(j)
@@ -243,11 +253,12 @@ def read_numbers(X: TableLike) -> Floats:
     return values
 
 
-def is_declared_categorical(column: Any) -> bool:
+def _is_declared_categorical(column: Any) -> bool:
     """Tell whether a column is marked as categorical, here or by pandas or Polars."""
     if isinstance(column, Categories):
         return True
-    return str(getattr(column, "dtype", "")).lower().startswith(("categor", "enum"))
+    kind = type(getattr(column, "dtype", None)).__name__
+    return kind.startswith(("Categorical", "Enum"))
 
 
 def _check_size(cells: Labels | list[Labels]) -> None:

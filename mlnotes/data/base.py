@@ -26,7 +26,7 @@ class FeatureMaker(Transformer):
 class NamedArray:
     """An array of floats with a header: as much of a DataFrame as a model reads."""
 
-    dtypes = ("float64",)
+    dtypes = (np.dtype(float),)
 
     def __init__(self, values: Labels, columns: list[Any]) -> None:
         self.values, self.columns = values, columns

@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 
 from mlnotes._core import ColumnLike, Columns, Labels, TableLike, clone, fresh_fit
-from mlnotes._core.cells import read_column
-from mlnotes._core.table import find_column, is_declared_categorical, read_cells
+from mlnotes._core.cells import Categories, read_column
+from mlnotes._core.table import find_column, read_cells
 from mlnotes.data.base import FeatureMaker, categorical_out, with_names
 
 
@@ -67,7 +67,7 @@ class ByColumn(FeatureMaker):
         self._remember(Columns(header, [None] * len(cells)))
         self.transformers_ = [
             (clone(step), group)
-            for step, group in self._groups(X, cells)
+            for step, group in self._groups(cells)
             if _is_kept(step) and group
         ]
         if not self.transformers_:
@@ -82,7 +82,7 @@ class ByColumn(FeatureMaker):
         cells = read_cells(X, self._columns)[1]
         return np.hstack(self._apply(cells, lambda step, part: step.transform(part)))
 
-    def _groups(self, X: TableLike, cells: Any) -> list[tuple[Any, list[int]]]:
+    def _groups(self, cells: Any) -> list[tuple[Any, list[int]]]:
         """Pair each transformer with the positions of its columns."""
         if not isinstance(self.named, Mapping | None):
             raise ValueError(
@@ -93,11 +93,9 @@ class ByColumn(FeatureMaker):
             find_column(column, header, len(cells)): step
             for column, step in (self.named or {}).items()
         }
-        # Cells that come in one array are all of one type, and none is marked.
-        names, has_types = header or [], isinstance(cells, list)
         self._text, self._numeric = set[int](), set[int]()
         for j in range(len(cells)):
-            if has_types and is_declared_categorical(X[names[j]]):
+            if isinstance(cells[j], Categories):
                 self._text.add(j)
             elif named.get(j) is None:  # a column's own transformer judges it itself
                 is_text = self._numbers(cells, j) is None

@@ -3,7 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes._core import Floats, check_number, read_targets, row_blocks
+from mlnotes._core import (
+    Floats,
+    Ints,
+    Labels,
+    all_finite,
+    check_number,
+    read_targets,
+    row_blocks,
+)
 from mlnotes.formulas.densities import gaussian_log_pdf, log_power
 from mlnotes.formulas.information import as_distribution
 
@@ -138,7 +146,8 @@ def smoothed_frequencies(counts: ArrayLike, alpha: float = 1.0) -> Floats:
     [0.1667, 0.8333]
     """
     padded = _as_amounts("counts", counts) + check_number("alpha", alpha, at_least=0)
-    padded += ~padded.any(axis=-1, keepdims=True)  # 0 / 0: the limit as α falls to 0
+    if alpha == 0:  # with no counts either, take the limit of 0 / 0 as α falls to 0
+        padded += ~padded.any(axis=-1, keepdims=True)
     probabilities: Floats = padded / padded.sum(axis=-1, keepdims=True)
     return probabilities
 
@@ -189,26 +198,54 @@ def gaussian_mle(x: ArrayLike) -> tuple[Floats, Floats]:
     x = np.asarray(x, dtype=float)
     if x.ndim not in (1, 2) or len(x) == 0:
         raise ValueError(f"x must be a list or table of numbers, but it is {x}.")
-    mean, n = _average(x)
-    total, squares = np.zeros((2, *mean.shape))
-    for rows in row_blocks(len(x), mean.size, 2**16):  # small enough to stay in cache
-        deviations = x[rows] - mean
-        if not isinstance(n, int):  # there are blanks
-            deviations[np.isnan(deviations)] = 0
-        ones = np.ones(len(deviations))
-        total += ones @ deviations
-        with np.errstate(over="ignore"):
-            deviations **= 2
-            squares += ones @ deviations
-    if np.isinf(squares).any():
+    mean, variance, _ = gaussians_by_class(x.reshape(len(x), -1), np.zeros(len(x), int))
+    return mean.reshape(x.shape[1:])[()], variance.reshape(x.shape[1:])[()]
+
+
+@np.errstate(over="ignore", invalid="ignore")  # what went wrong shows in the squares
+def gaussians_by_class(X: Floats, y: Ints) -> tuple[Floats, Floats, Floats]:
+    """Return each class's means and variances, (K, d), and how many values gave them.
+
+    Blanks are left out. Where a class has nothing else, its mean and variance are NaN.
+    """
+    n = np.bincount(y)[:, None].astype(float)
+    K, mean = len(n), sum_by_class(X, y, len(n)) / n
+    if has_blanks := not all_finite(mean):
+        blank = np.isnan(X)
+        n = n - sum_by_class(blank, y, K)
+        mean = sum_by_class(np.where(blank, 0, X), y, K) / n
+    total, squares = np.zeros(mean.shape), np.zeros(mean.shape)
+    for rows in row_blocks(len(X), K + X.shape[1], 2**15):  # these stay in the cache
+        deviations, members = mean.take(y[rows], axis=0), _members(y[rows], K, float)
+        np.subtract(X[rows], deviations, out=deviations)
+        if has_blanks:
+            deviations[blank[rows]] = 0
+        total += members.dot(deviations)
+        deviations *= deviations
+        squares += members.dot(deviations)
+    # The drift would be 0 but for rounding. Allowing for it gives a constant column a
+    # variance of exactly 0.
+    drift = total / n
+    return mean + drift, np.maximum(check_squares(squares) / n - drift * drift, 0), n
+
+
+def check_squares(sums: Floats) -> Floats:
+    """Refuse data whose squares overflow."""
+    if not all_finite(sums):
         raise ValueError(
             "The data holds values too large to square, beyond about 1e150. Divide "
             "those columns by a power of ten."
         )
-    # The drift would be 0 but for rounding. Allowing for it gives a constant column a
-    # variance of exactly 0.
-    drift = total / n
-    return mean + drift, np.maximum(squares / n - drift**2, 0)
+    return sums
+
+
+def sum_by_class(X: Labels, y: Ints, K: int) -> Floats:
+    """Add up the rows of each class. The shape is (K, d)."""
+    dtype = np.float32 if X.dtype == bool else float  # which counts a block exactly
+    totals = np.zeros((K, X.shape[1]))
+    for rows in row_blocks(len(X), K + X.shape[1]):
+        totals += _members(y[rows], K, dtype) @ X[rows].astype(dtype, copy=False)
+    return totals
 
 
 def uniform_likelihood(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> Floats:
@@ -261,14 +298,10 @@ def uniform_mle(x: ArrayLike) -> tuple[float, float]:
     return float(sample.min()), float(sample.max())
 
 
-def _average(x: Floats) -> tuple[Floats, Floats | int]:
-    """Average each column over the rows in which it is not blank, and count those."""
-    mean: Floats = np.ones(len(x)) @ x / len(x)  # a product is the quickest way to sum
-    if not np.isnan(mean).any():
-        return mean, len(x)
-    n = np.count_nonzero(~np.isnan(x), axis=0)
-    counts = np.where(n, n, np.nan)
-    return np.nansum(x, axis=0) / counts, counts
+def _members(y: Ints, K: int, dtype: type) -> Floats:
+    """Mark each class's rows with ones. Multiplying by this is the quickest sum."""
+    members: Floats = (y == np.arange(K)[:, None]).astype(dtype)
+    return members
 
 
 def _count_flips(x: ArrayLike) -> tuple[int, int]:
@@ -281,7 +314,7 @@ def _count_flips(x: ArrayLike) -> tuple[int, int]:
 
 def _as_amounts(name: str, values: ArrayLike) -> Floats:
     amounts = np.asarray(values, dtype=float)
-    if amounts.ndim == 0 or not ((amounts >= 0) & (amounts < np.inf)).all():
+    if amounts.ndim == 0 or not all_finite(amounts) or np.count_nonzero(amounts < 0):
         raise ValueError(
             f"{name} must list finite numbers, none negative, but it is {amounts}."
         )

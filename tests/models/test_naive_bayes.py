@@ -171,3 +171,22 @@ def test_priors_are_smoothed_only_on_request(kind):
 def test_bad_input_is_explained(model, column, message):
     with pytest.raises(ValueError, match=message):
         model.fit({"x": column}, [0, 1] * 6)
+
+
+@pytest.mark.parametrize("unit", [1, 0.1, 3, 7e-5, 1e9])
+def test_a_point_midway_between_two_bells_goes_to_the_first(unit):
+    X = unit * np.array([[19], [21], [0], [2], [6], [8]])
+    model = GaussianNB().fit(X, list("aabbcc"))
+    assert model.predict([[4 * unit], [13.5 * unit]]).tolist() == ["b", "a"]
+
+
+@pytest.mark.parametrize("gap", [1, 1e2, 1e3, 1e5, 1e9])
+def test_narrow_bells_far_apart_keep_their_digits(gap):
+    y = np.arange(60) % 3
+    X = np.random.default_rng(0).normal(size=(60, 2)) + gap * (y > 0)[:, None]
+    model = GaussianNB(var_smoothing=0).fit(X, y)
+    for k in range(3):
+        own = X[y == k]
+        expected = stats.norm(own.mean(0), own.std(0)).logpdf(own).sum(1) - np.log(3)
+        scores = model.predict_joint_log_proba(own)[:, k]
+        np.testing.assert_allclose(scores, expected, rtol=0, atol=1e-9 + 1e-14 * gap)

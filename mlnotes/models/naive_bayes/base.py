@@ -11,6 +11,7 @@ from mlnotes._core import (
     Ints,
     Labels,
     TableLike,
+    all_finite,
     check_memory,
     check_number,
     read_classes,
@@ -19,6 +20,8 @@ from mlnotes._core import (
 from mlnotes.formulas import log_softmax, smoothed_frequencies, softmax
 from mlnotes.formulas.information import as_distribution
 from mlnotes.models.base import Classifier
+
+TIE = 1e-9  # scores this close are equal, so that rounding never picks the class
 
 
 class NaiveBayes(Classifier):
@@ -46,12 +49,14 @@ class NaiveBayes(Classifier):
     def _usable_scores(self, X: TableLike) -> Floats:
         """Return the scores, with the priors for a row that rules out every class."""
         scores = self._scores(X)
-        scores[:, scores.max(axis=0) == -np.inf] = self.class_log_prior_[:, None]
+        if not all_finite(scores):
+            scores[:, scores.max(axis=0) == -np.inf] = self.class_log_prior_[:, None]
         return scores
 
     def predict(self, X: TableLike) -> Labels:
         """Return each row's most probable class. A tie goes to the first class."""
-        best: Labels = self._usable_scores(X).argmax(axis=0)
+        scores = self._usable_scores(X)
+        best: Ints = (scores >= scores.max(axis=0) - TIE).argmax(axis=0)
         return self.classes_[best]
 
     def predict_proba(self, X: TableLike) -> Floats:
@@ -95,7 +100,7 @@ class NaiveBayes(Classifier):
         return codes
 
 
+@np.errstate(divide="ignore")
 def ln(probabilities: Floats) -> Floats:
     """Return the natural log, where ln 0 is -infinity: that class is ruled out."""
-    with np.errstate(divide="ignore"):
-        return np.log(probabilities)
+    return np.log(probabilities)

@@ -11,6 +11,7 @@ from mlnotes._core import (
     Floats,
     Ints,
     TableLike,
+    all_finite,
     check_number,
     fresh_fit,
     row_blocks,
@@ -20,28 +21,29 @@ from mlnotes.formulas import smoothed_frequencies
 from mlnotes.models.naive_bayes.base import NaiveBayes, ln
 
 
-def count_categories(columns: Floats, y: Ints, K: int, V: int) -> Ints:
-    """Count the V values of d columns in each class. The shape is (d, K, V)."""
-    d = len(columns)
-    # Number the cells of the d tables in reading order, and find each value's cell.
-    cells = np.arange(d)[:, None] * K * V + y * V + columns
-    known = cells[~np.isnan(cells)].astype(np.intp)  # blanks are left out
-    return np.bincount(known, minlength=d * K * V).reshape(d, K, V)
+def count_categories(places: Ints, y: Ints, K: int, width: int) -> Ints:
+    """Count, in one table of K rows, how often each class comes with each place."""
+    cells = y[:, None] * width + places  # numbered in reading order
+    return np.bincount(cells.ravel("K"), minlength=K * width).reshape(K, width)
 
 
 class LogTables:
-    """The tables of ln P(value | k) of several features, joined for quick look-up."""
+    """The tables of ln P(value | k) of several features, joined side by side."""
 
-    def __init__(self, tables: list[Floats], K: int) -> None:
+    def __init__(self, sizes: Ints, K: int) -> None:
         # A column of zeros goes before each table. UNSEEN is -1, so it lands there.
-        skip = np.zeros((K, 1))
-        self.joined = np.concatenate([skip, *(p for t in tables for p in (t, skip))], 1)
-        self.starts = np.cumsum([1, *(table.shape[1] + 1 for table in tables)])[:-1]
+        self.starts = (sizes + 1).cumsum() - sizes
+        self.joined = np.zeros((K, len(sizes) + sizes.sum()))
+
+    def places(self, X: Floats) -> Ints:
+        """Return the column for each value. A blank goes where a new value does."""
+        places = (X if all_finite(X) else np.fmax(X, UNSEEN)).astype(np.intp)
+        places += self.starts
+        return places
 
     def terms(self, X: Floats) -> Floats:
         """Return ln P(x_j | k), of shape (K, d, n), with 0 if x_j is blank or new."""
-        values = np.fmax(X.T, UNSEEN).astype(np.intp)  # fmax turns NaN into UNSEEN
-        terms: Floats = self.joined.take(self.starts[:, None] + values, axis=1)
+        terms: Floats = self.joined.take(self.places(X).T, axis=1)
         return terms
 
 
@@ -102,20 +104,21 @@ class CategoricalNB(NaiveBayes):
         alpha = check_number("alpha", self.alpha, at_least=0)
         K = len(self.classes_)
         self.categories_ = [c for c in self._columns.categories if c is not None]
-        sizes = np.array([len(values) for values in self.categories_])
-        counts: dict[int, Ints] = {}
-        logs: dict[int, Floats] = {}
-        for V in set(sizes.tolist()):  # features with tables of one shape go together
-            alike = np.flatnonzero(sizes == V)
-            for block in row_blocks(len(alike), len(X), size=2**15):
-                features = alike[block].tolist()
-                tables = count_categories(X.T[features], y, K, V)
-                log_tables = ln(smoothed_frequencies(tables, alpha))
-                counts.update(zip(features, tables, strict=True))
-                logs.update(zip(features, log_tables, strict=True))
-        self.category_count_ = [counts[j] for j in range(len(sizes))]
-        self.feature_log_prob_ = [logs[j] for j in range(len(sizes))]
-        self._tables = LogTables(self.feature_log_prob_, K)
+        sizes = np.array([len(values) for values in self.categories_], dtype=np.intp)
+        self._tables = tables = LogTables(sizes, K)
+        width = tables.joined.shape[1]
+        counts = np.zeros((K, width), dtype=np.intp)
+        for rows in row_blocks(len(X), len(sizes), max(2**15, counts.size)):
+            counts += count_categories(tables.places(X[rows]), y[rows], K, width)
+        for V in set(sizes.tolist()):  # features with as many values go together
+            places = tables.starts[sizes == V, None] + np.arange(V)
+            probabilities = smoothed_frequencies(counts.take(places, axis=1), alpha)
+            tables.joined[:, places] = ln(probabilities)
+        parts = list(
+            map(slice, tables.starts.tolist(), (tables.starts + sizes).tolist())
+        )
+        self.category_count_ = [counts[:, part] for part in parts]
+        self.feature_log_prob_ = [tables.joined[:, part] for part in parts]
 
     def _log_terms(self, X: Floats) -> Floats:
         return self._tables.terms(X)

@@ -10,27 +10,44 @@ from mlnotes._core import (
     Floats,
     Ints,
     TableLike,
+    all_finite,
     check_number,
     fresh_fit,
     row_blocks,
 )
-from mlnotes.formulas import gaussian_log_pdf, gaussian_mle
+from mlnotes.formulas import gaussian_log_pdf
+from mlnotes.formulas.estimation import check_squares, gaussians_by_class
 from mlnotes.models.naive_bayes.base import NaiveBayes
+
+STEEP = 1e6  # terms up to this size cancel with an error under 1e-9
 
 
 def fit_gaussians(X: Floats, y: Ints, var_smoothing: float) -> tuple[Floats, Floats]:
     """Return the mean and variance of each class and feature, each of shape (K, d)."""
     smoothing = check_number("var_smoothing", var_smoothing, at_least=0)
-    by_class = [gaussian_mle(X.compress(y == k, axis=0)) for k in range(y.max() + 1)]
-    mean, var = np.stack(by_class, axis=1)
-    overall_mean, overall_var = gaussian_mle(X)
-    # A class in which a feature is always blank borrows from all the rows.
-    mean = np.where(np.isnan(mean), overall_mean, mean)
-    var = np.where(np.isnan(var), overall_var, var)
-    # A bell of no width would rule out every other value. Widen it as one more row
-    # would, lying one overall standard deviation away.
-    var = np.where(var == 0, overall_var / (np.bincount(y)[:, None] + 1), var)
+    mean, var, n = gaussians_by_class(X, y)
+    overall_mean, overall_var = _pooled(mean, var, n)
+    if np.count_nonzero(var > 0) < var.size:
+        # A class in which a feature is always blank borrows from all the rows.
+        mean, var = np.where(n, mean, overall_mean), np.where(n, var, overall_var)
+        # A bell of no width would rule out every other value. Widen it as one more row
+        # would, lying one overall standard deviation away.
+        var = np.where(var == 0, overall_var / (np.bincount(y)[:, None] + 1), var)
     return mean, var + smoothing * overall_var
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _pooled(mean: Floats, var: Floats, n: Floats) -> tuple[Floats, Floats]:
+    """Return the mean and variance of all the rows, from those of the classes."""
+    share = n / n.sum(axis=0)
+    # Measured from one of their own, equal means have a spread of exactly 0.
+    origin = np.fmax.reduce(mean)
+    apart = mean - origin
+    middle = np.add.reduce(share * apart, where=n > 0)
+    within_and_between = share * (var + (apart - middle) ** 2)
+    return origin + middle, check_squares(
+        np.add.reduce(within_and_between, where=n > 0)
+    )
 
 
 def gaussian_terms(X: Floats, mean: Floats, var: Floats) -> Floats:
@@ -96,20 +113,20 @@ class GaussianNB(NaiveBayes):
     def _log_terms(self, X: Floats) -> Floats:
         return gaussian_terms(X, self.theta_, self.var_)
 
+    @np.errstate(over="ignore", invalid="ignore")
     def _log_likelihood(self, X: Floats) -> Floats:
-        """Sum the terms as the log density at the peak, minus half of Σ_j z_j²."""
-        varies = (self.var_ > 0).all(axis=0)
-        mean, std = self.theta_[:, varies], np.sqrt(self.var_[:, varies])
-        K, d = mean.shape
-        precision = 1 / np.maximum(self.var_[:, varies], np.finfo(float).tiny)
-        squares = np.empty((K, len(X)))
-        with np.errstate(over="ignore"):  # far enough out, the density is 0
-            for rows in row_blocks(len(X), d, 2**15):
-                block = X[rows].compress(varies, axis=1)
-                for k in range(K):
-                    deviations = block - mean[k]
-                    deviations *= deviations
-                    squares[k, rows] = deviations @ precision[k]
-        peak = gaussian_log_pdf(mean, mean, std).sum(axis=1, keepdims=True)
-        total: Floats = peak - squares / 2
-        return total
+        """Expand each (x - μ)², so that the sums over j are two matrix products."""
+        varies, origin = self.var_[0] > 0, self.theta_[0]
+        var = np.where(varies, self.var_, 1)
+        mean, half_precision = self.theta_ - origin, varies / (2 * var)
+        slope = 2 * half_precision * mean
+        fall = np.vecdot(slope, mean) / 2  # from a class's peak to the origin
+        log_peak = np.log(2 * np.pi * var).dot(varies) / -2
+        total = np.empty((len(mean), len(X)))
+        for rows in row_blocks(len(X), X.shape[1], 2**15):
+            x = (X[rows] - origin).T
+            total[:, rows] = slope.dot(x) - half_precision.dot(x * x)
+        total += (log_peak - fall)[:, None]
+        if fall.max() < STEEP and all_finite(total):
+            return total
+        return super()._log_likelihood(X)  # the expanded terms cancel, or overflow

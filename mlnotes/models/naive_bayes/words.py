@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from mlnotes._core import (
     ColumnLike,
     Floats,
-    Ints,
     Labels,
     TableLike,
     check_number,
@@ -17,6 +16,7 @@ from mlnotes._core import (
 )
 from mlnotes.formulas import smoothed_frequencies
 from mlnotes.formulas.densities import log_power
+from mlnotes.formulas.estimation import sum_by_class
 from mlnotes.models.naive_bayes.base import NaiveBayes, ln
 
 
@@ -142,7 +142,7 @@ class BernoulliNB(NaiveBayes):
         X = self._learn_X(X)
         y = self._learn_priors(y, len(X), self.class_prior)
         ones = sum_by_class(self._is_one(X), y, len(self.classes_))
-        counts = np.stack([self.class_count_[:, None] - ones, ones], axis=-1)
+        counts = np.array([self.class_count_[:, None] - ones, ones]).transpose(1, 2, 0)
         log_prob = ln(smoothed_frequencies(counts, self.alpha))
         self._log_absent, self.feature_log_prob_ = log_prob[..., 0], log_prob[..., 1]
         self.feature_count_ = ones
@@ -174,20 +174,12 @@ class BernoulliNB(NaiveBayes):
         return tags
 
 
-def sum_by_class(X: Labels, y: Ints, K: int) -> Floats:
-    """Add up the rows of each class. The shape is (K, d)."""
-    totals = np.zeros((K, X.shape[1]))
-    for rows in row_blocks(len(X), K + X.shape[1]):
-        is_member = y[rows] == np.arange(K)[:, None]
-        totals += np.matmul(is_member, X[rows], dtype=float)
-    return totals
-
-
 def sum_of_logs(log_prob: Floats, X: Labels) -> Floats:
     """Return Σ_j x_j ln θ_kj, of shape (K, n), as a matrix product."""
-    impossible = log_prob == -np.inf  # kept apart, since 0 × infinity would be NaN
-    finite = np.where(impossible, 0, log_prob)
-    total = np.hstack([finite @ X[rows].T for rows in row_blocks(*X.shape)])
-    if impossible.any():
+    impossible = log_prob == -np.inf
+    if np.count_nonzero(impossible):  # kept apart, since 0 × infinity would be NaN
+        total = sum_of_logs(np.where(impossible, 0, log_prob), X)
         total[impossible @ (X > 0).T] = -np.inf
-    return total
+        return total
+    parts = [log_prob @ X[rows].T for rows in row_blocks(*X.shape)]
+    return np.concatenate(parts, axis=1)
