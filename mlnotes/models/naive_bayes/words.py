@@ -181,5 +181,5 @@ def sum_of_logs(log_prob: Floats, X: Labels) -> Floats:
         total = sum_of_logs(np.where(impossible, 0, log_prob), X)
         total[impossible @ (X > 0).T] = -np.inf
         return total
-    parts = [log_prob @ X[rows].T for rows in row_blocks(*X.shape)]
-    return np.concatenate(parts, axis=1)
+    blocks = (X[rows].astype(float, copy=False) for rows in row_blocks(*X.shape))
+    return np.concatenate([log_prob @ block.T for block in blocks], axis=1)
