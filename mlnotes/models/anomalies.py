@@ -2,7 +2,6 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
@@ -20,8 +19,8 @@ from mlnotes._core import (
 )
 from mlnotes.formulas import gaussian_mle
 from mlnotes.formulas.distances import LARGEST, check_squarable, squared_lengths
-from mlnotes.models.neighbor_search import NeighborSearch, check_n_neighbors
-from mlnotes.models.pca import column_means, principal_axes
+from mlnotes.models.neighbor_search import FEW_PAIRS, NeighborSearch, check_n_neighbors
+from mlnotes.models.pca import column_means, covariance, principal_axes
 
 VARIANCE_FLOOR = 1e-12  # in standardized units: a Gaussian needs some width everywhere
 
@@ -40,8 +39,12 @@ class _Detector(Estimator, ABC):
     def _score(self, X: Floats) -> Floats:
         """Return a score for each row, higher for a more normal one."""
 
+    @abstractmethod
     def _score_left_out(self, X: Floats) -> Floats:
         """Score each training row as a detector fitted without it would."""
+
+    def _score_roughly(self, X: Floats) -> Floats:
+        """Return numbers on the same side of the threshold as the scores."""
         return self._score(X)
 
     def fit(self, X: TableLike, y: ColumnLike = None) -> Self:
@@ -74,7 +77,8 @@ class _Detector(Estimator, ABC):
 
     def predict(self, X: TableLike) -> Ints:
         """Return -1 for each anomaly and +1 for each normal row."""
-        return np.where(self.decision_function(X) < 0, -1, 1)
+        scores = self._score_roughly(check_squarable(self._read_X(X)))
+        return np.where(scores < self.offset_, -1, 1)
 
 
 class GaussianAnomalyDetector(_Detector):
@@ -107,6 +111,8 @@ class GaussianAnomalyDetector(_Detector):
     [ 1 -1]
     """
 
+    _axes: Floats | None  # under "diag", the columns themselves
+
     def __init__(self, *, covariance_type: str = "full", contamination: float = 0.01):
         self.covariance_type = covariance_type
         self.contamination = contamination
@@ -119,10 +125,13 @@ class GaussianAnomalyDetector(_Detector):
                 f"A Gaussian in {d} dimensions needs at least {d + 2} rows, or 2 with "
                 f"covariance_type='diag', but X has n_samples={n}."
             )
+        if kind == "full" and self._learn_by_cholesky(X):
+            return
         self.mean_, variance = gaussian_mle(X)
         std = np.sqrt(variance)
         # A constant column has no spread to measure by, so its size stands in.
-        self._unit = np.where(std > 0, std, np.abs(self.mean_) + (self.mean_ == 0))
+        size = np.maximum(np.abs(self.mean_) + (self.mean_ == 0), LARGEST**-2)
+        self._unit = np.where(std > 0, std, size)
         self._axes, variances = None, 1.0 * (std > 0)
         if kind == "full":
             # Along its principal axes, a Gaussian's parts are independent.
@@ -132,37 +141,47 @@ class GaussianAnomalyDetector(_Detector):
             variances *= (n - 1) / n  # maximum likelihood
         self._std = np.sqrt(np.maximum(variances, VARIANCE_FLOOR))
 
-    def _score(self, X: Floats) -> Floats:
-        return self._log_density(
-            np.hstack([squared_lengths(Z) for Z in self._whiten(X)])
-        )
+    def _learn_by_cholesky(self, X: Floats) -> bool:
+        """Whiten by L⁻¹, where L Lᵀ = C. Fail if a direction has almost no width."""
+        self.mean_ = column_means(X)
+        C = covariance(X, self.mean_, divisor=len(X))
+        self._unit = np.sqrt(C.diagonal())
+        if self._unit.min() < 1 / LARGEST:
+            return False
+        try:
+            L = np.linalg.cholesky(C / self._unit / self._unit[:, None])
+        except np.linalg.LinAlgError:
+            return False
+        # Part j is what the earlier columns leave unpredicted of column j.
+        W, self._std = np.linalg.inv(L), L.diagonal().copy()
+        self._axes = W * self._std[:, None]
+        return bool(np.vdot(W, W) < 1e6)  # the sum of 1 / λ over the eigenvalues
+
+    def _score(self, X: Floats, left_out: bool = False) -> Floats:
+        n, d = X.shape
+        # W turns a row's offset from the mean into standard deviations on each axis.
+        if self._axes is None:
+            W = 1 / self._unit / self._std
+        else:
+            W = np.divide((self._axes / self._unit).T, self._std, order="C")
+        M2 = np.empty(n)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for rows in row_blocks(n, d, max(2**15, d * d)):
+                Z = X[rows] - self.mean_
+                # Under "diag", each column is a Gaussian of its own.
+                m2 = (Z * W) ** 2 if W.ndim == 1 else squared_lengths(Z @ W)
+                if left_out:
+                    # Without a row, the mean moves away from it and the Gaussian
+                    # narrows. The floor is reached by a row that alone breaks a rule.
+                    m2 = n * m2 / np.maximum(n - 1 - m2, n * VARIANCE_FLOOR)
+                M2[rows] = m2.sum(axis=1) if W.ndim == 1 else m2
+        log_peak = -np.log(math.sqrt(2 * math.pi) * self._std * self._unit).sum()
+        # An absurd row overflows, but its score stays finite.
+        scores: Floats = log_peak - np.fmin(M2, LARGEST**2) / 2
+        return scores
 
     def _score_left_out(self, X: Floats) -> Floats:
-        n, sums = len(X), []
-        for Z in self._whiten(X):
-            # Under "diag", each column is a Gaussian of its own.
-            M2 = Z**2 if self._axes is None else squared_lengths(Z)[:, None]
-            # Without a row, the mean moves away from it and the Gaussian narrows
-            # toward it. The floor is reached by a row that alone breaks some rule.
-            left_out = n * M2 / np.maximum(n - 1 - M2, n * VARIANCE_FLOOR)
-            sums.append(left_out.sum(axis=1))
-        return self._log_density(np.hstack(sums))
-
-    def _whiten(self, X: Floats) -> Iterator[Floats]:
-        """Yield blocks of rows, as standard deviations from the mean on each axis."""
-        limit = LARGEST * VARIANCE_FLOOR  # absurd, but the score stays finite
-        W = None if self._axes is None else self._axes.T / self._std
-        n, d = X.shape
-        for rows in row_blocks(n, d, max(2**15, d * d)):
-            Z = X[rows] - self.mean_
-            with np.errstate(over="ignore"):
-                Z /= self._unit
-            Z.clip(-limit, limit, out=Z)
-            yield Z / self._std if W is None else Z @ W
-
-    def _log_density(self, M2: Floats) -> Floats:
-        log_peak = -(np.log(np.sqrt(2 * np.pi) * self._std) + np.log(self._unit)).sum()
-        return float(log_peak) - M2 / 2
+        return self._score(X, left_out=True)
 
 
 class NeighborAnomalyDetector(_Detector):
@@ -200,21 +219,38 @@ class NeighborAnomalyDetector(_Detector):
         self._search = NeighborSearch(X)
 
     def _score(self, X: Floats) -> Floats:
-        distances, _ = self._search.nearest(X, self._k + 1)
+        distances = self._search.smallest_distances(X, self._k + 1)
         is_training_row = distances[:, 0] == 0
         return 0.0 - np.where(is_training_row, distances[:, -1], distances[:, -2])
 
     def _score_left_out(self, X: Floats) -> Floats:
         """Only the lowest scores set the threshold, so bounds will do for the rest."""
         n_lowest = int(self.contamination * len(X)) + 2
-        if len(X) < max(500 * self._k, 10 * n_lowest):
-            return self._score(X)
-        # A row has a nearer neighbor among all the rows than among a sample of them,
-        # so its true score is at least this.
-        scores = -self._search.upper_bounds(X, self._k + 1, one_in=8)
-        suspects = scores.argsort()[: 2 * n_lowest]
-        exact = self._score(X[suspects])
-        in_doubt = scores <= np.sort(exact)[n_lowest - 1]
-        in_doubt[suspects] = False
-        scores[suspects], scores[in_doubt] = exact, self._score(X[in_doubt])
+        return self._score_lowest(X, np.inf, n_lowest)
+
+    def _score_roughly(self, X: Floats) -> Floats:
+        return self._score_lowest(X, self.offset_)
+
+    def _score_lowest(self, X: Floats, limit: float, n_lowest: int = 0) -> Floats:
+        """Return the scores up to a limit, and for other rows only a bound above it.
+
+        With `n_lowest`, the limit falls whenever that many rows are found below it.
+        """
+        search, k = self._search, self._k + 1
+        scores, in_doubt = np.empty(len(X)), np.arange(len(X))
+        measured, rows = np.zeros(len(X), bool), X
+        for one_in in search.samples(k):
+            if len(in_doubt) <= max(8 * n_lowest, FEW_PAIRS / len(search)):
+                break
+            # A row's neighbors are no farther among all the rows than among a sample
+            # of them, so its true score is at least this.
+            scores[in_doubt] = bounds = -search.upper_bounds(rows, k, one_in)
+            if n_lowest:  # the rows with the lowest bounds are likely to score lowest
+                suspects = in_doubt[bounds.argpartition(4 * n_lowest)[: 4 * n_lowest]]
+                scores[suspects], measured[suspects] = self._score(X[suspects]), True
+                limit = np.sort(scores[measured])[n_lowest - 1]
+            in_doubt = ((scores <= limit) & ~measured).nonzero()[0]
+            rows = X.take(in_doubt, 0)
+        if len(rows):
+            scores[in_doubt] = self._score(rows)
         return scores

@@ -1,14 +1,10 @@
 """Find the k rows nearest to each query: a rough shortlist, then exact distances."""
 
-import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mlnotes._core import (
-    Bools,
     Floats,
     Ints,
     check_integer,
@@ -21,9 +17,10 @@ from mlnotes.formulas.distances import (
     check_squarable,
     paired_squared_distances,
 )
+from mlnotes.models.shortlist import Shortlist, keep_nearest
 
 PAIRS_AT_ONCE = 2**19  # so that their distances stay in the processor's cache
-MOST_GROUPS = 4096
+FEW_PAIRS = 2**15  # up to here, ruling rows out takes as long as measuring them all
 FEW_COLUMNS = 6  # with more, hardly any row can be ruled out by one column alone
 
 
@@ -36,30 +33,46 @@ class NeighborSearch:
 
     def __init__(self, X: Floats) -> None:
         self.points = PointSet(check_squarable(X, fitting=True).copy())
-        with np.errstate(over="ignore"):  # `shortlist` copes with infinity
+        with np.errstate(over="ignore"):  # `_shortlist` looks out for infinity
             self.rough = self.points.right.astype(np.float32)  # twice as fast
 
     def __len__(self) -> int:
         return len(self.points.B)
 
-    def nearest(self, queries: Floats, k: int) -> tuple[Floats, Ints]:
-        """Return the distances and row numbers, each (m, k), with the nearest first."""
+    def neighbors(self, queries: Floats, k: int) -> Ints:
+        """Return the numbers of each query's k nearest rows, in the table's order."""
         B, m = self.points.B, len(check_squarable(queries))
         check_memory(m * k, "The neighbors", "Pass fewer rows, or lower n_neighbors.")
         n, d = B.shape
         if d > FEW_COLUMNS or m < 200 or n < 400 * k:
-            return self._search(queries, k)
-        distances, rows = np.empty((m, k)), np.empty((m, k), dtype=np.intp)
-        # The sample is searched in the same way, but shrinks too fast to nest deeply.
-        reach = self.upper_bounds(queries, k, one_in=32)
+            return self._search(queries, k, slice(None))
+        rows = np.empty((m, k), dtype=np.intp)
+        reach = self.upper_bounds(queries, k, one_in=max(32, n // max(4096, k)))
         for some, nearby in progress(neighborhoods(queries, reach, B), "Neighbors"):
-            distances[some], rows[some] = self._search(queries[some], k, nearby)
-        return distances, rows
+            rows[some] = self._search(queries[some], k, nearby)
+        return rows
 
-    def upper_bounds(self, queries: Floats, k: int, one_in: int) -> Floats:
-        """Search a sample of the rows. The true k-th neighbor can only be nearer."""
-        sample = NeighborSearch(self.points.B[::one_in])
-        return sample.nearest(queries, k)[0][:, -1] * (1 + 1e-9)
+    def nearest(self, queries: Floats, k: int) -> tuple[Floats, Ints]:
+        """Return the distances and row numbers, each (m, k), with the nearest first."""
+        rows = self.neighbors(queries, k)
+        squared = self.measure(queries, rows)
+        order = squared.argsort(kind="stable") + k * np.arange(len(rows))[:, None]
+        return np.sqrt(squared.take(order)), rows.take(order)
+
+    def measure(self, queries: Floats, rows: Ints) -> Floats:
+        """Return the squared distances from each query to its own k rows."""
+        i = np.arange(len(rows)).repeat(rows.shape[1])
+        squared = paired_squared_distances(queries, self.points.B, i, rows.ravel())
+        return squared.reshape(rows.shape)
+
+    def smallest_distances(self, queries: Floats, k: int) -> Floats:
+        """Return the distances of `nearest` to 11 digits, without the row numbers."""
+        if len(queries) * len(self) > FEW_PAIRS:
+            squared = self.measure(queries, self.neighbors(queries, k))
+        else:
+            squared = self.points.squared_distances(queries)
+            squared.partition(k - 1)
+        return np.sqrt(np.sort(squared[:, :k]))
 
     def nearest_others(self, k: int) -> tuple[Floats, Ints]:
         """Search for the training rows themselves. None is its own neighbor."""
@@ -68,42 +81,48 @@ class NeighborSearch:
         other[other.all(axis=1), -1] = False  # its own duplicates crowded a row out
         return distances[other].reshape(-1, k), rows[other].reshape(-1, k)
 
-    def _search(
-        self, queries: Floats, k: int, among: Ints | None = None
-    ) -> tuple[Floats, Ints]:
-        """Compare every query with every row, or with the rows numbered `among`."""
-        squared, rows = (
-            np.empty((len(queries), k)),
-            np.empty((len(queries), k), np.intp),
-        )
-        for part, i, j in self._candidates(queries, k, among):
-            j = j if among is None else among.take(j)
-            exact = paired_squared_distances(queries[part], self.points.B, i, j)
-            best = k_smallest(exact, i, k)
-            squared[part], rows[part] = exact.take(best), j.take(best)
-        return np.sqrt(squared), rows
+    def samples(self, k: int) -> list[int]:
+        """List the `one_in` of each sample worth searching, the smallest first."""
+        n, d = self.points.B.shape
+        most = 8192 if d <= FEW_COLUMNS else n  # past that, skipping rows is quicker
+        return [s for s in (256, 64, 16, 4, 2) if 16 * k <= n // s <= most]
 
-    def _candidates(
-        self, queries: Floats, k: int, among: Ints | None
-    ) -> Iterator[tuple[slice, Ints, Ints]]:
-        """Yield some queries at a time, with the pairs (query, row) to measure."""
-        rough = self.rough if among is None else self.rough.take(among, 0)
-        n, d = rough.shape
-        size = math.ceil(n / max(MOST_GROUPS, 64 * k))  # rows in a group
-        n_groups = math.ceil(n / size)
-        # A wide table is slow to read, so more queries share each reading.
-        blocks = row_blocks(len(queries), n_groups, max(PAIRS_AT_ONCE, d * n_groups))
-        for block in progress(list(blocks), "Neighbors"):
-            left = self.points.left(queries[block])
-            kept = shortlist(left, rough, k, n_groups)
-            if np.count_nonzero(kept) > len(left) * (4 * k + n_groups // 50):
-                right = self.points.right  # float32 was too rough to be of use
-                right = right if among is None else right.take(among, 0)
-                kept = shortlist(left, right, k, n_groups)
-            most = min(n, size * int(np.count_nonzero(kept)))  # rows for one query
-            for part in row_blocks(len(left), most, 8 * PAIRS_AT_ONCE):
-                place = slice(block.start + part.start, block.start + part.stop)
-                yield place, *members(kept[part], n)
+    def upper_bounds(self, queries: Floats, k: int, one_in: int) -> Floats:
+        """Search a sample of the rows, roughly. The k-th neighbor is no farther."""
+        sample, bounds = slice(None, None, one_in), np.empty(len(queries))
+        for block in self._blocks(len(queries), len(self) // one_in):
+            bounds[block] = self._shortlist(queries[block], k, sample).bound
+        return np.sqrt(bounds)
+
+    def _search(self, queries: Floats, k: int, among: Ints | slice) -> Ints:
+        """Compare every query with the rows `among`."""
+        rows = np.empty((len(queries), k), np.intp)
+        numbers = np.arange(len(self))[among] if isinstance(among, slice) else among
+        for block in self._blocks(len(queries), len(numbers)):
+            Q, found = queries[block], rows[block]
+            for part, i, j in self._shortlist(Q, k, among).pairs(8 * PAIRS_AT_ONCE):
+                found[part] = keep_nearest(
+                    Q[part], self.points.B, i, numbers.take(j), k
+                )
+        return rows
+
+    def _blocks(self, m: int, n: int) -> Iterator[slice]:
+        """Cut m queries into blocks, each to be compared with n rows."""
+        # A large table is slow to read, so more queries share each reading.
+        size = max(PAIRS_AT_ONCE, n * max(32, self.rough.shape[1] // 2))
+        return progress(list(row_blocks(m, n, size)), "Neighbors")
+
+    def _shortlist(self, queries: Floats, k: int, among: Ints | slice) -> Shortlist:
+        """Work in 32 bits, unless they would overflow or prove too rough."""
+        left = self.points.left(queries)
+        rough = (
+            self.rough[among] if isinstance(among, slice) else self.rough.take(among, 0)
+        )
+        if max(left[:, -2].max(), rough[:, -1].max()) < 1e36:
+            shortlist = Shortlist(left.astype(np.float32), rough, k)
+            if shortlist.is_short:
+                return shortlist
+        return Shortlist(left, self.points.right[among], k)
 
 
 def neighborhoods(Q: Floats, reach: Floats, B: Floats) -> Iterator[tuple[Ints, Ints]]:
@@ -123,58 +142,6 @@ def neighborhoods(Q: Floats, reach: Floats, B: Floats) -> Iterator[tuple[Ints, I
             q, r = Q[half, j], reach[half]
             within = (x >= (q - r).min()) & (x <= (q + r).max())
             waiting.append((half, nearby.compress(within)))
-
-
-def shortlist(
-    left: Floats, right: NDArray[np.floating[Any]], k: int, n_groups: int
-) -> Bools:
-    """Mark, for each query, the groups that may hold one of its k nearest rows.
-
-    The rows are dealt into groups like cards: row j goes to group j % n_groups.
-    """
-    m, d = left.shape
-    with np.errstate(over="ignore", invalid="ignore"):
-        left = left.astype(right.dtype, copy=False)
-        nearest = left @ right[:n_groups].T  # of each group's rows, so far
-        for start in range(n_groups, len(right), n_groups):
-            D = left @ right[start : start + n_groups].T
-            so_far = nearest[:, : D.shape[1]]
-            np.minimum(so_far, D, out=so_far)
-        # Take the nearest of every few groups. Some k rows are as near as the k-th of
-        # those, so nothing farther can be a neighbor.
-        few = max(1, math.isqrt(n_groups // (4 * k)))
-        best = nearest[:, : n_groups - n_groups % few].reshape(m, few, -1).min(axis=1)
-        best.partition(k - 1, axis=1)
-        bound = best[:, k - 1].copy()
-        # Leave room for the worst that rounding can do to a sum of d terms.
-        number = np.finfo(right.dtype)
-        bound += 8 * (d + 2) * (number.eps * (left[:, -2] + abs(bound)) + number.tiny)
-        if not np.isfinite(16 * (left[:, -2].max() + bound.max())):
-            return np.ones(nearest.shape, bool)  # sums may have overflowed: keep all
-        kept: Bools = ~np.greater(nearest, bound[:, None])
-    return kept
-
-
-def members(kept: Bools, n: int) -> tuple[Ints, Ints]:
-    """Turn a shortlist of groups into pairs of a query and a row, in order."""
-    n_groups = kept.shape[1]
-    query, group = np.divmod(np.flatnonzero(kept), n_groups)
-    if n_groups == n:
-        return query, group
-    rows = group[:, None] + np.arange(0, n, n_groups)
-    pairs = (query[:, None] * n + rows)[rows < n]
-    pairs.sort()
-    return np.divmod(pairs, n)
-
-
-def k_smallest(values: Floats, owner: Ints, k: int) -> Ints:
-    """Return where each owner's k smallest values are. The owners come in order."""
-    counts = np.bincount(owner)
-    starts = counts.cumsum() - counts
-    table = np.full((len(counts), counts.max()), np.inf)
-    table[owner, np.arange(len(owner)) - starts[owner]] = values
-    positions: Ints = starts[:, None] + table.argsort(axis=1, kind="stable")[:, :k]
-    return positions
 
 
 def check_n_neighbors(n_neighbors: object, n_rows: int, others: bool = False) -> int:

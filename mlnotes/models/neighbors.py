@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 
 from mlnotes._core import (
+    Bools,
     ColumnLike,
     Estimator,
     Floats,
@@ -37,10 +38,10 @@ def neighbor_weights(distances: Floats, weights: str) -> Floats:
 
 def vote_shares(classes: Ints, w: Floats, n_classes: int) -> Floats:
     """Add up the neighbors' weights by class, and divide by the total."""
-    m = len(classes)
+    m, k = classes.shape
     cells = np.arange(m)[:, None] * n_classes + classes  # one for each query and class
     votes = np.bincount(cells.ravel(), w.ravel(), m * n_classes).reshape(m, n_classes)
-    shares: Floats = votes / w.sum(axis=1, keepdims=True)
+    shares: Floats = votes / (w @ np.ones((k, 1)))
     return shares
 
 
@@ -85,12 +86,19 @@ class _Neighbors(Estimator):
             k = check_n_neighbors(k, self.n_samples_fit_, others=True)
             distances, rows = self._search.nearest_others(k)
         else:
-            distances, rows = self._nearest(X, k)
+            queries = self._read_X(X)
+            k = check_n_neighbors(k, self.n_samples_fit_)
+            distances, rows = self._search.nearest(queries, k)
         return (distances, rows) if return_distance else rows
 
-    def _nearest(self, X: TableLike, k: int) -> tuple[Floats, Ints]:
-        queries = self._read_X(X)
-        return self._search.nearest(queries, check_n_neighbors(k, self.n_samples_fit_))
+    def _weighted_neighbors(self, queries: Floats) -> tuple[Ints, Floats]:
+        """Return the neighbors' row numbers and their weights, each (m, k)."""
+        k = check_n_neighbors(self.n_neighbors, self.n_samples_fit_)
+        if self.weights == "uniform":  # then neither distance nor order matters
+            rows = self._search.neighbors(queries, k)
+            return rows, np.ones(rows.shape)
+        distances, rows = self._search.nearest(queries, k)
+        return rows, neighbor_weights(distances, self.weights)
 
 
 class KNeighborsClassifier(_Neighbors, Classifier):
@@ -143,25 +151,33 @@ class KNeighborsClassifier(_Neighbors, Classifier):
 
     def predict_proba(self, X: TableLike) -> Floats:
         """Return each class's share of the vote, with shape (m, K)."""
-        return self._vote(*self._nearest(X, self.n_neighbors))
+        rows, w = self._weighted_neighbors(self._read_X(X))
+        return vote_shares(self._y[rows], w, len(self.classes_))
 
     def predict(self, X: TableLike) -> Labels:
         """Return the winning class for each row."""
-        distances, rows = self._nearest(X, self.n_neighbors)
-        classes, query = self._y[rows], np.arange(len(rows))
-        # Of the neighbors whose class has the most votes ...
-        support = self._vote(distances, rows)[query[:, None], classes]
-        leading = support >= TIED * support.max(axis=1, keepdims=True)
-        # ... keep the nearest, and of those, the one who drew the highest lot.
-        nearest = distances[query, leading.argmax(axis=1)]
-        finalists = leading & (TIED * distances <= nearest[:, None])
-        winner = np.where(finalists, self._lots[rows], -1).argmax(axis=1)
-        labels: Labels = self.classes_[classes[query, winner]]
+        queries = self._read_X(X)
+        rows, w = self._weighted_neighbors(queries)
+        shares = vote_shares(self._y[rows], w, len(self.classes_))
+        winner = shares.argmax(axis=1)
+        leading = shares >= TIED * shares[np.arange(len(rows)), winner, None]
+        if np.count_nonzero(leading) > len(rows):
+            tied = (leading.sum(axis=1) > 1).nonzero()[0]
+            winner[tied] = self._break_ties(queries[tied], rows[tied], leading[tied])
+        labels: Labels = self.classes_[winner]
         return labels
 
-    def _vote(self, distances: Floats, rows: Ints) -> Floats:
-        w = neighbor_weights(distances, self.weights)
-        return vote_shares(self._y[rows], w, len(self.classes_))
+    def _break_ties(self, queries: Floats, rows: Ints, leading: Bools) -> Ints:
+        """Choose one of each query's leading classes."""
+        classes, query = self._y[rows], np.arange(len(rows))
+        # Of the neighbors whose class has the most votes ...
+        distances = np.sqrt(self._search.measure(queries, rows))
+        distances[~leading[query[:, None], classes]] = np.inf
+        # ... keep the nearest, and of those, the one who drew the highest lot.
+        finalists = TIED * distances <= distances.min(axis=1, keepdims=True)
+        winner = np.where(finalists, self._lots[rows], -1).argmax(axis=1)
+        chosen: Ints = classes[query, winner]
+        return chosen
 
 
 class KNeighborsRegressor(_Neighbors, Regressor):
@@ -204,7 +220,6 @@ class KNeighborsRegressor(_Neighbors, Regressor):
 
     def predict(self, X: TableLike) -> Floats:
         """Return the weighted mean of the neighbors' targets, for each row."""
-        distances, rows = self._nearest(X, self.n_neighbors)
-        w = neighbor_weights(distances, self.weights)
-        y_pred: Floats = (w * self._y[rows]).sum(axis=1) / w.sum(axis=1)
+        rows, w = self._weighted_neighbors(self._read_X(X))
+        y_pred: Floats = np.vecdot(w, self._y[rows]) / (w @ np.ones(w.shape[1]))
         return y_pred

@@ -24,28 +24,25 @@ from mlnotes.formulas.distances import check_squarable, squared_lengths
 TRUSTED = 1e-7  # an eigenvalue this far below the largest still has about 8 digits
 
 
-def axes_by_eigenvectors(X: Floats, mean: Floats) -> tuple[Floats, Floats]:
-    """Return the covariance matrix's eigenvalues, largest first, and eigenvectors."""
+def covariance(X: Floats, mean: Floats, divisor: int) -> Floats:
+    """Return the covariance matrix. Its divisor is n - 1, or n for the likeliest."""
     n, d = X.shape
     C = np.zeros((d, d))
     for rows in row_blocks(n, d, max(2**16, 4 * d * d)):
         centered = X[rows] - mean  # first, or a large mean would swamp the products
         C += centered.T @ centered
-    variances, V = np.linalg.eigh(C / (n - 1))
+    C /= divisor
+    return C
+
+
+def eigenvectors(C: Floats) -> tuple[Floats, Floats]:
+    """Return the eigenvalues, largest first, and an eigenvector in each row."""
+    variances, V = np.linalg.eigh(C)
     return np.maximum(variances[::-1], 0), V.T[::-1]
 
 
-def axes_by_row_products(X: Floats, mean: Floats) -> tuple[Floats, Floats]:
-    """Return the same from the n by n matrix X Xᵀ, which is smaller if X is wide."""
-    centered = _centered(X, mean)
-    variances, U = np.linalg.eigh(centered @ centered.T / (len(X) - 1))
-    axes = U.T[::-1] @ centered  # if X Xᵀ u = λ u, then Xᵀ X (Xᵀ u) = λ (Xᵀ u)
-    lengths = np.sqrt(squared_lengths(axes))[:, None]
-    return np.maximum(variances[::-1], 0), axes / np.where(lengths > 0, lengths, 1)
-
-
 def axes_by_svd(X: Floats, mean: Floats) -> tuple[Floats, Floats]:
-    """Return the same, without the squaring that costs small variances their digits."""
+    """Avoid the squaring that costs small variances their digits."""
     n, d = X.shape
     centered = _centered(X, mean)
     if n > d:  # the triangle of a QR factorization has the same axes in fewer rows
@@ -59,12 +56,21 @@ def axes_by_svd(X: Floats, mean: Floats) -> tuple[Floats, Floats]:
 def principal_axes(
     X: Floats, mean: Floats, count: Callable[[Floats], int]
 ) -> tuple[Floats, Floats]:
-    """Take the quickest route on which the first `count(variances)` can be trusted."""
-    quick = axes_by_eigenvectors if len(X) > X.shape[1] else axes_by_row_products
-    variances, axes = quick(X, mean)
-    if variances[count(variances) - 1] <= TRUSTED * variances[0]:
-        return axes_by_svd(X, mean)
-    return variances, axes
+    """Return all the variances, and the first `count(variances)` axes."""
+    n, d = X.shape
+    if n > d:
+        variances, axes = eigenvectors(covariance(X, mean, n - 1))
+    else:  # the n by n matrix X Xᵀ is smaller, and has the same eigenvalues
+        centered = _centered(X, mean)
+        variances, axes = eigenvectors(centered @ centered.T / (n - 1))
+    q = count(variances)
+    if variances[q - 1] <= TRUSTED * variances[0]:
+        variances, axes = axes_by_svd(X, mean)
+        return variances, axes[: count(variances)]
+    if n > d:
+        return variances, axes[:q]
+    axes = axes[:q] @ centered  # if X Xᵀ u = λ u, then Xᵀ X (Xᵀ u) = λ (Xᵀ u)
+    return variances, axes / np.sqrt(squared_lengths(axes))[:, None]
 
 
 def column_means(X: Floats) -> Floats:
@@ -73,7 +79,7 @@ def column_means(X: Floats) -> Floats:
     # Where the first row agrees with the mean to six digits, the sum's rounding may
     # rival the column's spread. Differences from that row are summed with no such loss.
     close = np.abs(X[0] - mean) < 1e-6 * np.abs(mean)
-    if close.any():
+    if np.count_nonzero(close):
         first = X[0, close]
         mean[close] = first + np.ones(len(X)) @ (X[:, close] - first) / len(X)
     return mean
@@ -126,8 +132,8 @@ class PCA(Transformer):
         self._check_settings(n, d)
         self.mean_ = column_means(X)
         variances, axes = principal_axes(X, self.mean_, self._count)
-        self.n_components_ = q = self._count(variances)
-        self.components_ = _signed(axes[:q])
+        self.n_components_ = q = len(axes)
+        self.components_ = _signed(axes)
         self.explained_variance_ = variances[:q]
         self.explained_variance_ratio_ = variances[:q] / (variances.sum() or 1)
         self.singular_values_ = np.sqrt((n - 1) * variances[:q])

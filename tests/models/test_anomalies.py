@@ -94,3 +94,24 @@ def test_bounds_on_normal_rows_change_no_threshold_or_flag(share, decimals, d):
     detector = NeighborAnomalyDetector(2, contamination=share)
     assert_array_equal(detector.fit_predict(table) == -1, distances > limit + 1e-9)
     assert_allclose(detector.offset_, -limit)
+
+
+@pytest.mark.parametrize("decimals", [0, 9])
+@pytest.mark.parametrize(("scale", "gap"), [(1, 0), (1e-22, 0), (1e100, 0), (1, 1e4)])
+def test_bounds_on_new_rows_change_no_flag(decimals, scale, gap):
+    rows = np.random.default_rng(1).normal(size=(1100, 4)).round(decimals)
+    rows = scale * (rows + gap * np.sign(rows[:, :1]))
+    table, new = rows[:800], rows[790:]
+    detector = NeighborAnomalyDetector(2, contamination=0.05).fit(table)
+    D = np.sort(cdist(new, table))
+    scores = -np.where(D[:, 0] == 0, D[:, 2], D[:, 1])
+    assert_array_equal(detector.predict(new) == -1, scores < detector.offset_)
+
+
+@pytest.mark.parametrize("noise", [1e-1, 1e-2, 1e-3, 1e-4])
+def test_a_narrow_gaussian_is_scored_as_exactly_as_a_wide_one(noise):
+    rows = np.random.default_rng(1).normal(size=(200, 3))
+    squeezed = rows @ [[1, 0, 1], [0, 1, 1], [0, 0, noise]]
+    wide = multivariate_normal(rows.mean(axis=0), np.cov(rows.T, bias=True))
+    scores = GaussianAnomalyDetector().fit(squeezed).score_samples(squeezed)
+    assert_allclose(scores, wide.logpdf(rows) - np.log(noise), atol=1e-8)

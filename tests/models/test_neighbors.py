@@ -5,6 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn import neighbors
 
+from mlnotes.formulas.distances import squared_lengths
 from mlnotes.models import (
     KNeighborsClassifier,
     KNeighborsRegressor,
@@ -46,7 +47,6 @@ def test_neighbors_are_those_of_direct_subtraction(name, n, d, k, monkeypatch):
 @pytest.mark.parametrize(("n", "d", "k"), [(451, 1, 1), (853, 2, 2), (853, 7, 2)])
 def test_skipping_and_grouping_rows_loses_no_neighbor(name, n, d, k, monkeypatch):
     monkeypatch.setattr(neighbor_search, "PAIRS_AT_ONCE", 5000)
-    monkeypatch.setattr(neighbor_search, "MOST_GROUPS", 1)
     points = AWKWARD[name](np.random.default_rng(n).normal(size=(n + 200, d)))
     X, queries = points[:n], points[-210:]
     distances, rows = KNeighborsRegressor(k).fit(X, np.zeros(n)).kneighbors(queries)
@@ -54,6 +54,14 @@ def test_skipping_and_grouping_rows_loses_no_neighbor(name, n, d, k, monkeypatch
     np.testing.assert_allclose(distances, np.sort(D)[:, :k], rtol=1e-13)
     if name != "wild values":
         np.testing.assert_array_equal(rows, D.argsort(kind="stable")[:, :k])
+
+
+def test_rows_are_ranked_before_a_square_root_can_round_them_together():
+    points = np.random.default_rng(0).normal(size=(460, 2)).round(1)
+    X, queries = points[:400], points[400:]
+    rows = KNeighborsRegressor(30).fit(X, np.zeros(400)).kneighbors(queries)[1]
+    D = squared_lengths(queries[:, None] - X)
+    np.testing.assert_array_equal(rows, D.argsort(kind="stable")[:, :30])
 
 
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
