@@ -41,6 +41,7 @@ class Solution(NamedTuple):
     stopped: str
 
 
+@np.errstate(over="ignore", invalid="ignore")  # such a trial is just too far
 def line_search(
     objective: Function,
     theta: Floats,
@@ -55,14 +56,13 @@ def line_search(
     along the line has shrunk to `flatness` times what it was. The objective is convex,
     so the sign of the slope tells on which side of a trial the minimum lies.
     """
-    start_slope = float(gradient @ step)
+    start_slope = float(gradient.dot(step))
     short, far = (0.0, loss, start_slope), (math.inf, math.inf, math.inf)
     best, t = (theta, loss, gradient), 1.0
     for _ in range(MAX_TRIALS):
-        trial = theta + t * step
-        with np.errstate(over="ignore", invalid="ignore"):  # that is just too far
-            new_loss, new_gradient = objective(trial)
-            slope = float(new_gradient @ step)
+        trial = theta + (step if t == 1 else t * step)
+        new_loss, new_gradient = objective(trial)
+        slope = float(new_gradient.dot(step))
         # A slope that still points down proves a fall, even one that rounding hides.
         lower = new_loss <= loss + (1e-6 if slope < 0 else 1e-14) * abs(loss)
         if lower and abs(slope) <= -flatness * start_slope:

@@ -15,16 +15,18 @@ DAMPING = 1e-13  # the share added to the Hessian's diagonal, to keep it inverti
 def newton_step(gradient: Floats, hessian: Floats) -> Floats:
     """Solve H step = -g, whatever the parameters' units and even if H is singular."""
     scale, balanced = balance(hessian)
-    step: Floats = -np.linalg.solve(balanced, gradient / scale) / scale
+    step: Floats = np.linalg.solve(balanced, gradient / scale) / -scale
     return step
 
 
 def balance(hessian: Floats) -> tuple[Floats, Floats]:
     """Return each parameter's scale, and H in the units that make its diagonal 1."""
     scale = np.sqrt(hessian.diagonal())
-    scale[scale == 0] = 1
-    balanced = hessian / scale / scale[:, None]
-    balanced.flat[:: len(scale) + 1] = 1 + DAMPING
+    if np.count_nonzero(scale) < len(scale):
+        scale[scale == 0] = 1
+    balanced = np.divide(hessian, scale, order="C")
+    balanced /= scale[:, None]
+    balanced.ravel()[:: len(scale) + 1] = 1 + DAMPING
     return scale, balanced
 
 
@@ -37,6 +39,7 @@ def newton(
     max_iter: int = 100,
     solve: Callable[[Floats, Floats], Floats] = newton_step,
     confirm: Callable[[Floats], bool] = lambda theta: True,
+    stretch: bool = False,
 ) -> Solution:
     """Minimize a convex function by the steps theta <- theta - t H⁻¹ g.
 
@@ -58,6 +61,9 @@ def newton(
         ``solve(g, H)`` returns -H⁻¹ g. Pass one if `hessian` returns H in factors.
     confirm : function, optional
         A second opinion. The search goes on while ``confirm(theta)`` is false.
+    stretch : bool, default False
+        Whether to try longer steps first while much of the loss is left to gain. That
+        suits a loss that flattens out toward 0, as the logistic loss does.
 
     Returns
     -------
@@ -79,11 +85,13 @@ def newton(
     last_gain = math.inf
     for t in progress(range(check_integer("max_iter", max_iter)), "Newton steps"):
         step = solve(gradient, hessian(theta))
-        gain = -float(gradient @ step) / 2  # the depth of the bowl
+        gain = -float(gradient.dot(step)) / 2  # the depth of the bowl
         # Near a minimum the gains collapse. On a slope without end they only dwindle.
         collapsing, size = gain <= last_gain / 100, max(abs(loss), 1e-3)
         if gain <= 1e-13 * size and confirm(theta):
             return Solution(theta, loss, t, "optimum" if collapsing else "flat")
+        if stretch and gain > 0.01 * size:
+            step = step * (1 + math.sqrt(2 * min(gain / size, 1)))
         start, before = theta, loss
         theta, loss, gradient = line_search(
             objective, theta, loss, gradient, step, 0.25
@@ -92,7 +100,7 @@ def newton(
         halted = loss >= before and gain <= 1e-6 * size
         if (finished or halted) and confirm(theta):
             return Solution(theta, loss, t + 1, "optimum" if finished else "flat")
-        if (theta == start).all():
+        if theta is start or gain == 0:
             return Solution(theta, loss, t + 1, "stuck")
         last_gain = gain
     return Solution(theta, loss, max_iter, "max_iter")

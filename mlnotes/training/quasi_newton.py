@@ -56,12 +56,12 @@ def lbfgs(
     last_gain = np.inf
     for t in progress(range(check_integer("max_iter", max_iter)), "L-BFGS steps"):
         step = lbfgs_step(gradient, memory, precondition)
-        gain, size = -float(gradient @ step) / 2, max(abs(loss), 1e-3)
+        gain, size = -float(gradient.dot(step)) / 2, max(abs(loss), 1e-3)
         if max(gain, last_gain) <= tol * size or gain <= 1e-15 * size:
             return Solution(theta, loss, t, "optimum")
         new = line_search(objective, theta, loss, gradient, step, 0.9)
         move, change = new[0] - theta, new[2] - gradient
-        curvature = float(move @ change)
+        curvature = float(move.dot(change))
         if curvature <= 0:
             return Solution(theta, loss, t, "flat")
         memory.append((move, change, curvature))
@@ -77,12 +77,12 @@ def lbfgs_step(
     """Estimate -H⁻¹ g, given that each past move changed the gradient by H move."""
     rest, shares = -gradient, []
     for move, change, curvature in reversed(memory):  # take out what memory explains
-        shares.append(move @ rest / curvature)
+        shares.append(move.dot(rest) / curvature)
         rest -= shares[-1] * change
     step = precondition(rest)  # guess at the rest
     if memory:  # and size the guess to fit the latest move
         _, change, curvature = memory[-1]
-        step *= curvature / (change @ precondition(change))
+        step *= curvature / change.dot(precondition(change))
     for (move, change, curvature), share in zip(memory, shares[::-1], strict=True):
-        step += (share - change @ step / curvature) * move
+        step += (share - change.dot(step) / curvature) * move
     return step

@@ -212,6 +212,15 @@ def test_lbfgs_sizes_reach_a_zero_gradient(K, n, d):
     assert np.abs(errors.mean(axis=0)).max() < 1e-4
 
 
+def test_a_hessian_for_each_class_brings_lbfgs_to_the_optimum_in_few_steps():
+    X, y = numbers(data.load_digits())
+    X, y = X[:600] / 16, y[:600]
+    model = LogisticRegression(1e-3).fit(X, y)
+    errors = model.predict_proba(X) - np.eye(10)[y]
+    assert np.abs(errors.T @ X / 600 + 2e-3 * model.coef_).max() < 1e-5
+    assert model.n_iter_ <= 22
+
+
 @pytest.mark.parametrize(("n", "d"), [(80, 4), (5000, 40)])
 def test_an_outlier_on_its_own_side_changes_nothing(n, d):
     X, y = made_up(2, n, d)

@@ -238,5 +238,5 @@ class LinearClassifier(LinearModel, Classifier):
 
     def _keep(self, W: Floats, b: Floats) -> None:
         if len(W) > 1:  # a shift shared by all classes changes no prediction
-            W, b = W - W.mean(axis=0), b - b.mean()
+            W, b = W - W.sum(axis=0) / len(W), b - b.sum() / len(b)
         self.coef_, self.intercept_ = W, b

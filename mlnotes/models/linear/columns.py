@@ -29,12 +29,13 @@ class Glance(NamedTuple):
     def spread(self) -> Floats:
         """Return roughly the range of each column of X, were it free of outliers."""
         extent = self.highest - self.lowest
-        gaps = np.sort(self.sample[1:, :-1] - self.sample[:-1, :-1], axis=0)
+        gaps = self.sample[1:, :-1] - self.sample[:-1, :-1]
         if len(gaps) == 0:
             return extent
+        gaps.sort(axis=0)
         count = (gaps > 0).sum(axis=0)
-        median_gap = gaps[-(count // 2 + 1).clip(max=len(gaps)), np.arange(len(count))]
-        return np.where(count > 0, count * median_gap, extent)
+        middle = np.maximum(len(gaps) - 1 - count // 2, 0)  # of the gaps above zero
+        return np.where(count, count * gaps[middle, np.arange(len(count))], extent)
 
 
 def glance(rows: Rows, extremes: bool) -> Glance:
@@ -42,7 +43,8 @@ def glance(rows: Rows, extremes: bool) -> Glance:
 
     def of_block(X: Floats, y: Labels) -> tuple[int, Glance]:
         every = -(-len(X) // SAMPLE)
-        sample = np.sort(np.column_stack([X[::every], y[::every]]), axis=0)
+        sample = np.concatenate([X[::every], y[::every, None]], axis=1)
+        sample.sort(axis=0)
         if extremes:
             return len(X), Glance(
                 sample, _extreme(np.minimum, X), _extreme(np.maximum, X)
@@ -60,8 +62,8 @@ def glance(rows: Rows, extremes: bool) -> Glance:
 def _extreme(pick: np.ufunc, X: Floats) -> Floats:
     """Return each column's minimum or maximum. NumPy is quicker on a few long rows."""
     n, d = X.shape
-    if n > 500 and X.flags.c_contiguous:
+    if n > 200 and X.flags.c_contiguous:
         folded = pick.reduce(X[n % 32 :].reshape(-1, 32 * d))
-        X = np.vstack([X[: n % 32], folded.reshape(32, d)])
+        X = np.concatenate([X[: n % 32], folded.reshape(32, d)])
     extreme: Floats = pick.reduce(X)
     return extreme

@@ -26,13 +26,16 @@ class Squared:
 
     def of_pairs(self, pairs: Pairs, K: int, size: int) -> Floats:
         """Return H for K classes of `size` parameters each, from each (j, k, A)."""
-        blocks = np.zeros((K, K, size, size))
+        blocks = np.zeros((K, size, K, size))
         for j, k, A in pairs:
-            blocks[j, k] = A.T @ A
-        blocks = -blocks - blocks.swapaxes(0, 1)
-        # Only differences between scores matter, so each row of blocks sums to zero.
-        blocks.reshape(K * K, size, size)[:: K + 1] = -blocks.sum(axis=1)
-        return blocks.swapaxes(1, 2).reshape(K * size, -1)
+            blocks[j, :, k] = blocks[k, :, j] = A.T @ A
+        return _of_couplings(blocks)
+
+    def of_softmax(self, A: Floats, P: Floats) -> Floats:
+        """Return H where each pair has c = p_j p_k, so one product serves them all."""
+        (n, K), size = P.shape, A.shape[1]
+        B = np.multiply(P.T[:, None], A.T, order="C").reshape(K * size, n)
+        return _of_couplings(B.dot(B.T).reshape(K, size, K, size))
 
     def merge(self, first: Floats, second: Floats) -> Floats:
         """Combine the sums of two blocks."""
@@ -40,13 +43,22 @@ class Squared:
 
     def finish(self, H: Floats, n: float, diagonal: Floats) -> Floats:
         """Return H / n, with `diagonal` added."""
-        H = H / n
-        H.flat[:: len(H) + 1] += diagonal
+        H = np.divide(H, n, order="C")
+        H.ravel()[:: len(H) + 1] += diagonal
         return H
 
     def step(self, gradient: Floats, H: Floats) -> Floats:
         """Solve H step = -g."""
         return newton_step(gradient, H)
+
+
+def _of_couplings(blocks: Floats) -> Floats:
+    """Return H, given the A'A of each pair of different classes in blocks[j, :, k]."""
+    own = np.einsum("kakb->kab", blocks)  # a view of the blocks where j = k
+    own[:] = 0
+    # Only differences between scores matter, so each row of blocks sums to zero.
+    own -= blocks.sum(axis=2)
+    return -blocks.reshape(len(blocks) * blocks.shape[1], -1)
 
 
 class Factored(Squared):
@@ -68,6 +80,13 @@ class Factored(Squared):
             for _, group in itertools.groupby(pairs, lambda pair: pair[0])
         )
         return functools.reduce(self.merge, stacks)
+
+    def of_softmax(self, A: Floats, P: Floats) -> Floats:
+        """Return R where each pair has c = p_j p_k."""
+        K, root = P.shape[1], np.sqrt(P)
+        pairs = itertools.combinations(range(K), 2)
+        scaled = ((j, k, A * (root[:, j] * root[:, k])[:, None]) for j, k in pairs)
+        return self.of_pairs(scaled, K, A.shape[1])
 
     def merge(self, first: Floats, second: Floats) -> Floats:
         """Stack two triangles, and factor again."""

@@ -15,9 +15,9 @@ from mlnotes.formulas import (
     sigmoid,
     softmax,
     softmax_loss,
-    softmax_loss_curvature,
     softmax_loss_gradient,
 )
+from mlnotes.formulas.losses import softmax_loss_and_gradient
 from mlnotes.models.base import ClassWeight
 from mlnotes.models.linear.base import LinearClassifier
 from mlnotes.models.linear.objective import Loss, Objective
@@ -25,7 +25,12 @@ from mlnotes.models.linear.smooth import minimize
 from mlnotes.training import Optimizer
 
 LOGISTIC = Loss(logistic_loss, logistic_loss_gradient, logistic_loss_curvature)
-SOFTMAX = Loss(softmax_loss, softmax_loss_gradient, softmax_loss_curvature)
+SOFTMAX = Loss(
+    softmax_loss,
+    softmax_loss_gradient,
+    both=softmax_loss_and_gradient,
+    probabilities=softmax,
+)
 
 
 class LogisticRegression(LinearClassifier):
@@ -120,7 +125,7 @@ class LogisticRegression(LinearClassifier):
 
     def _solve(self, objective: Objective, shift: Floats) -> Floats:
         run = minimize(
-            objective, np.zeros_like(objective.lams), self.tol, self.max_iter
+            objective, np.zeros(len(objective.lams)), self.tol, self.max_iter
         )
         self.n_iter_ = run.n_iter
         creeping = run.stopped != "optimum" or (self.lam == 0 and run.loss < 1e-6)

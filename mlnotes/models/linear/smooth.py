@@ -11,11 +11,12 @@ import numpy as np
 
 from mlnotes._core import Floats, Labels
 from mlnotes.models.linear.objective import FAR, Objective, check_sums
-from mlnotes.models.linear.rows import Rows
+from mlnotes.models.linear.rows import LocalRows, Rows
 from mlnotes.training import Solution, lbfgs, newton
 from mlnotes.training.newton_method import balance
 
 MAX_NEWTON = 2000  # parameters. Past this, the Hessian is too slow to solve with.
+WORTH_A_COPY = 2**19  # numbers in X, at most, for a copy in a better layout to pay
 HEAD_START = 50_000  # rows, at most, in the sample that starts a fit on a cluster
 
 
@@ -24,6 +25,9 @@ def minimize(
 ) -> Solution:
     """Minimize by Newton's method, after a try with L-BFGS if Hessians are costly."""
     rows, p = objective.rows, len(theta)
+    if isinstance(rows, LocalRows) and rows.n * rows.d <= WORTH_A_COPY:
+        objective = objective.with_ones(rows)
+        rows = objective.rows
     if p > MAX_NEWTON:
         return quasi_newton(objective, theta, tol, max_iter)
     steps = 0
@@ -41,13 +45,17 @@ def minimize(
         theta, steps = run.theta, run.n_iter
     if rows.remote and objective.lams.any() and objective.reach <= FAR:
         theta = head_start(objective, theta)
-    objective = replace(objective, eager=rows.remote)
-    run = newton_on(objective, theta, tol, max_iter - steps)
-    return run._replace(n_iter=steps + run.n_iter)
+    objective.eager = rows.remote
+    run = newton_on(objective, theta, tol, max_iter - steps, stretch=True)
+    return run._replace(n_iter=steps + run.n_iter) if steps else run
 
 
 def newton_on(
-    objective: Objective, theta: Floats, tol: float, max_iter: int
+    objective: Objective,
+    theta: Floats,
+    tol: float,
+    max_iter: int,
+    stretch: bool = False,
 ) -> Solution:
     """Run Newton's method. If there are outliers, stop only once the pulls cancel."""
     return newton(
@@ -58,6 +66,7 @@ def newton_on(
         max_iter=max_iter,
         solve=objective.sums.form.step,
         confirm=lambda theta: objective.reach < 100 or is_balanced(objective, theta),
+        stretch=stretch,
     )
 
 
@@ -97,7 +106,11 @@ def quasi_newton(
             tol=tol,
             max_iter=min(length, max_iter - steps),
         )
-        theta, steps, length = run.theta, steps + max(run.n_iter, 1), 3 * length
+        theta, steps, length = (
+            run.theta,
+            steps + max(run.n_iter, 1),
+            max(3 * length, 24),
+        )
         if run.stopped != "max_iter":
             if is_balanced(objective, theta):
                 return run._replace(n_iter=steps)
@@ -108,33 +121,47 @@ def quasi_newton(
 def preconditioner(objective: Objective, theta: Floats) -> Callable[[Floats], Floats]:
     """Return a cheap stand-in for H⁻¹, which undoes the columns' scales and overlaps.
 
-    It measures the curvature on a sample of the rows. Unless the parameters are few, it
-    gives all classes the same.
+    It measures the curvature on a sample of the rows, in as much detail as is cheap:
+    all of H, a block of H for each class, one block for all classes, or its diagonal.
     """
     rows, sums, K = objective.rows, objective.sums, objective.sums.n_scores
     every = sampling_stride(rows)
     diagonal_only = rows.d > min(MAX_NEWTON, rows.n)
     few = len(theta) <= min(50 * every, 500) and not diagonal_only
+    by_class = (
+        bool(sums.loss.probabilities) and rows.d**2 <= 10 * rows.n and theta.any()
+    )
 
     def of_block(X: Floats, y: Labels) -> Floats:
         X, y = X[::every], y[::every]
         if few:
-            return sums.hessian(theta, X, y)
-        c = sums.mean_curvature(sums.scores(theta, X), y)
+            return sums.hessian(theta, X, y)[None]
+        C = sums.own_curvature(sums.scores(theta, X), y).T
         if diagonal_only:
-            return sums.to_theta(c, X * X)
-        A = sums.curved_rows(X, c)
-        return A.T @ A
+            return sums.to_theta(C.mean(axis=0), X * X)
+        if by_class:  # a class curves J mostly at the few rows near its boundary
+            slight = 0.3 * C.mean(axis=1, keepdims=True)
+            C = C * (slight < C)
+        curved = (sums.curved_rows(X, c) for c in (C if by_class else [C.mean(axis=0)]))
+        return np.array([A.T @ A for A in curved])
 
     with np.errstate(over="ignore", invalid="ignore"):
-        H = check_sums(rows.reduce(of_block)) * (every / rows.n)
-    least = objective.least_curvature[: len(H)]
+        blocks = check_sums(rows.reduce(of_block)) * (every / rows.n)
+    least = objective.least_curvature[: blocks.shape[-1]]
     if diagonal_only:
-        diagonal = np.tile(np.where(H + least > 0, H + least, 1), K)
+        diagonal = np.tile(np.where(blocks + least > 0, blocks + least, 1), K)
         return lambda g: g / diagonal
-    scale, balanced = balance(H + np.diag(least))
-    inverse = np.linalg.inv(balanced + 1e-10 * np.eye(len(H)))
-    return lambda g: ((g.reshape(-1, len(H)) / scale) @ inverse / scale).ravel()
+    scales, balanced = zip(*map(balance, blocks + np.diag(least)), strict=True)
+    scale = np.array(scales)[:, None]
+    inverses = np.linalg.inv(np.array(balanced) + 1e-10 * np.eye(len(least)))
+
+    def precondition(g: Floats) -> Floats:
+        step: Floats = g.reshape(len(blocks), -1, len(least)) / scale @ inverses / scale
+        if len(blocks) > 1:  # a shift shared by all classes would only add penalty
+            step -= step.sum(axis=0) / K
+        return step.ravel()
+
+    return precondition
 
 
 def is_balanced(objective: Objective, theta: Floats) -> bool:

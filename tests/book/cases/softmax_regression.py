@@ -49,6 +49,8 @@ def data_set(rng):
     (X, y), theta, lam = made_up(rng), rng.normal(size=(3, 3)), rng.uniform(0.1, 1)
     z = X @ theta[:, :2].T + theta[:, 2]
     J, gradient = Objective(LocalRows(X, y), BlockSums(SOFTMAX, 3), lam)(theta.ravel())
+    slopes = formulas.softmax_loss_gradient(z, y)
+    np.testing.assert_allclose(slopes.mean(axis=0), gradient[2::3])
     return (rows(X, y + 1) | CLASSES) | {
         r"\mathbf{w}": theta[:, :2],
         "p": formulas.softmax(z),
