@@ -5,6 +5,7 @@ import numpy as np
 from mlnotes._core import (
     ColumnLike,
     Floats,
+    Ints,
     TableLike,
     encode,
     progress,
@@ -46,19 +47,39 @@ def silhouette_samples(X: TableLike, labels: ColumnLike) -> Floats:
             "A silhouette needs at least 2 clusters, and fewer clusters than rows, but "
             f"labels puts {n} rows in {len(clusters)}."
         )
+    order, s = own.argsort(kind="stable"), np.empty(n)
     sizes = np.bincount(own)
-    by_cluster, starts = PointSet(X[own.argsort(kind="stable")]), sizes.cumsum() - sizes
-    a, b = np.empty((2, n))
-    # Each block reads all of X, so a large X gets large blocks, of 32 rows or more.
-    block_size = max(2**17, min(2**22, 4 * X.size), 32 * n)
+    s[order] = silhouette_of(*_mean_distances(X[order], own[order], sizes))
+    return np.where(sizes[own] > 1, s, 0.0)
+
+
+def _mean_distances(X: Floats, own: Ints, sizes: Ints) -> tuple[Floats, Floats]:
+    """Return a and b for rows that are sorted by cluster, measuring each pair once."""
+    n, points, starts = len(X), PointSet(X), sizes.cumsum() - sizes
+    a, b = np.empty(n), np.full(n, np.inf)
+    begun = np.zeros(n)  # total distance to the cluster that the last block cut short
+    # Each block reads much of X, so a large X gets large blocks, of 32 rows or more.
+    block_size = max(2**17, min(2**22, X.size // 2), 32 * n)
     for rows in progress(list(row_blocks(n, n, block_size)), "Silhouettes"):
-        D = by_cluster.squared_distances(X[rows])
-        totals = np.add.reduceat(np.sqrt(D, out=D), starts, axis=1)  # for each cluster
-        home = np.arange(len(D)), own[rows]
+        D = points.squared_distances(X[rows], slice(rows.start, n))
+        np.sqrt(D, out=D)
+        # Each row of D adds up to a total for each cluster that is not yet finished.
+        first = own[rows.start]
+        totals = np.add.reduceat(D, np.maximum(starts[first:] - rows.start, 0), axis=1)
+        totals[:, 0] += begun[rows]
+        home = np.arange(len(D)), own[rows] - first
         a[rows] = totals[home] / np.maximum(sizes[own[rows]] - 1, 1)
         totals[home] = np.inf
-        b[rows] = (totals / sizes).min(axis=1)
-    return np.where(sizes[own] > 1, silhouette_of(a, b), 0.0)
+        b[rows] = np.minimum(b[rows], (totals / sizes[first:]).min(axis=1))
+        if rows.stop < n:
+            # Its columns give the later rows their totals for this block's clusters.
+            later, last = slice(rows.stop, n), own[rows.stop]
+            totals = (own[rows] == np.arange(first, last + 1)[:, None]) @ D[:, len(D) :]
+            totals[0] += begun[later]
+            finished = totals[:-1] / sizes[first:last, None]
+            b[later] = np.minimum(b[later], finished.min(axis=0, initial=np.inf))
+            begun[later] = totals[-1]
+    return a, b
 
 
 def silhouette_of(a: Floats, b: Floats) -> Floats:
