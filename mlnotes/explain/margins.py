@@ -32,7 +32,7 @@ from mlnotes.explain.writing import (
     vector,
     visible,
 )
-from mlnotes.models.perceptron.rule import TwoClasses, one_pass
+from mlnotes.models.perceptron.rule import TwoClasses
 
 MOST_PASSES = 4  # later ones are counted, and not tabulated
 
@@ -76,7 +76,8 @@ def perceptron(
     margin = check_number("margin", margin, at_least=0)
     n, d = X.shape
     has_b = b is not None
-    rule = TwoClasses(np.column_stack([X, np.ones(n)]) if has_b else X, (y + 1) // 2)
+    inputs = np.column_stack([X, np.ones(n)]) if has_b else X
+    rule = TwoClasses(inputs, (y + 1) // 2, margin)
     rule.W = np.append(w, [] if b is None else b)
     header = [r"$\mathbf{x}$", "$y$", "$z$", "update", r"$\mathbf{w}$"]
     if has_b:
@@ -97,12 +98,12 @@ def perceptron(
     n_updates = 0
     for n_passes in range(1, check_integer("max_iter", max_iter) + 1):
         path, updated = [rule.W.copy()], []
-        for row, _ in one_pass(rule, np.arange(n), margin):
+        for row in rule.one_pass(np.arange(n)):
             path.append(rule.W.copy())
             updated.append(row)
         n_updates += len(updated)
         if not updated:
-            scores = vector(y * rule.leads(rule.X, rule.codes))
+            scores = vector(y * (rule.X @ rule.W))
             steps.append(
                 f"In pass {n_passes} the scores are ${scores}$, so no row causes an "
                 "update."

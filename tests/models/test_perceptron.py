@@ -5,6 +5,7 @@ import pytest
 from sklearn import datasets, linear_model
 
 from mlnotes.models import ConvergenceWarning, Perceptron
+from mlnotes.models.perceptron import training
 from mlnotes.training import SGD, Adam
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
@@ -57,9 +58,10 @@ def test_agrees_with_scikit_learn(seed):
     np.testing.assert_array_equal(ours.intercept_, theirs.intercept_)
 
 
-@pytest.mark.parametrize("K", [2, 3, 4])
+@pytest.mark.parametrize(("K", "dual"), [(2, True), (2, False), (3, False), (4, False)])
 @pytest.mark.parametrize(("margin", "eta"), [(0, 1), (1, 1), (1, 0.25)])
-def test_blocks_skip_no_update(K, margin, eta):
+def test_blocks_skip_no_update(monkeypatch, K, dual, margin, eta):
+    monkeypatch.setattr(training, "DUAL_ROWS", [150] if dual else [])
     X, y = separable(K, K, n=150)
     # With two classes, two opposite weight vectors double the lead.
     W, updates = row_by_row(X, y, margin * (2 if K == 2 else 1), eta)
@@ -72,6 +74,27 @@ def test_blocks_skip_no_update(K, margin, eta):
     assert not weights[0].any()
     np.testing.assert_array_equal(weights[-1], model.coef_.squeeze())
     np.testing.assert_array_equal(intercepts[-1], model.intercept_.squeeze())
+
+
+@pytest.mark.parametrize("K", [2, 3])
+def test_a_pass_in_several_parts_skips_no_update(K):
+    X, y = separable(K, K, n=150)
+    wide = np.c_[X, np.zeros((150, 2000))]
+    model = Perceptron(shuffle=False).fit(np.tile(wide, (5, 1)), np.tile(y, 5))
+    assert (model.updates_ % 150).tolist() == row_by_row(X, y, 0, 1)[1]
+
+
+def test_the_column_of_ones_does_not_round_tiny_columns_away():
+    X, y = np.tile([[1e-100], [-1e-100]], (100, 1)), [1, 0] * 100
+    model = Perceptron(shuffle=False, rescale=False).fit(X, y)
+    assert (model.n_updates_, model.score(X, y)) == (2, 1)
+
+
+def test_a_run_that_ends_gets_every_row_right_despite_rounded_ties():
+    for seed in range(40):
+        X = np.random.default_rng(seed).normal(size=(150, 2)).round(1)
+        y = X[:, 0] + X[:, 1] / 2 > 0.33
+        assert Perceptron().fit(X, y).score(X, y) == 1
 
 
 @pytest.mark.parametrize("seed", range(20))

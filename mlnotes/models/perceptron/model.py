@@ -28,13 +28,8 @@ from mlnotes.formulas.distances import check_squarable
 from mlnotes.models.linear.base import FULL_RUN, LinearClassifier
 from mlnotes.models.linear.objective import Loss, Objective
 from mlnotes.models.linear.rows import LocalRows
-from mlnotes.models.perceptron.rule import (
-    ManyClasses,
-    Run,
-    TwoClasses,
-    needed_lead,
-    train,
-)
+from mlnotes.models.perceptron.rule import needed_lead
+from mlnotes.models.perceptron.training import Run, choose_rule, train
 from mlnotes.training import Descent, Optimizer
 
 
@@ -144,13 +139,14 @@ class Perceptron(LinearClassifier):
         self._constant = float(self.fit_intercept)
         rescale = check_flag("rescale", self.rescale)
         self._origin, self._unit = np.zeros(X.shape[1]), np.ones(X.shape[1])
-        run, self.rescaled_ = self._run(X, codes), False
+        self.rescaled_ = False
+        run = self._run(X, codes)
         cut_short = run.n_passes == self.max_iter < FULL_RUN
         if rescale and not run.converged and not cut_short:
             run = self._retry_standardized(X, codes, run)
         self.coef_, self.intercept_ = self._in_original_units(np.atleast_2d(run.W))
 
-        self.updates_, self._rivals = np.array(run.updates, dtype=np.intp).T
+        self.updates_, self._rivals = run.updates, run.rivals
         self._true_classes, self._n_rows = codes[self.updates_], len(X)
         self.n_updates_, self.n_iter_ = len(run.updates), run.n_passes
         self.history_ = None
@@ -165,10 +161,9 @@ class Perceptron(LinearClassifier):
             patience = check_integer("patience", self.patience)
         shuffle = check_flag("shuffle", self.shuffle)
         rng = make_rng(self.random_state) if shuffle else None
-        kind = TwoClasses if len(self.classes_) == 2 else ManyClasses
         # From zero, the rate only scales the weights, so it can be applied at the end.
-        rule = kind(self._rule_input(X), codes)
-        return train(rule, self.margin / self._eta, self.max_iter, patience, rng)
+        rule = choose_rule(self._rule_input(X), codes, self.margin / self._eta)
+        return train(rule, self.max_iter, patience, rng)
 
     def _retry_standardized(self, X: Floats, codes: Ints, first: Run) -> Run:
         """Run again on standardized columns, and return the better of the two runs.
@@ -182,7 +177,7 @@ class Perceptron(LinearClassifier):
         if (abs(origin) < unit).all() and ((unit > 0.5) & (unit < 2)).all():
             return first  # they are as good as standardized already
         as_given = self._origin, self._unit
-        self._origin, self._unit = origin, unit
+        self._origin, self._unit, self.rescaled_ = origin, unit, True
         second = self._run(X, codes)
         self.rescaled_ = second.converged or second.n_wrong < first.n_wrong
         if not self.rescaled_:
@@ -219,8 +214,10 @@ class Perceptron(LinearClassifier):
 
     def _rule_input(self, X: Floats) -> Floats:
         """Append the column whose weight is b: ones, or zeros to keep b at 0."""
-        Z = (X - self._origin) / self._unit
-        return np.column_stack([Z, np.full(len(X), self._constant)])
+        Z = np.empty((len(X), X.shape[1] + 1))
+        Z[:, :-1] = (X - self._origin) / self._unit if self.rescaled_ else X
+        Z[:, -1] = self._constant
+        return Z
 
     def _in_original_units(self, W: Floats) -> tuple[Floats, Floats]:
         """Turn sums of the rule's inputs into w and b for X as it was given."""

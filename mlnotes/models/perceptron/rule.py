@@ -3,62 +3,13 @@
 The intercept is the weight of a column of ones. The learning rate is 1 here.
 """
 
-from __future__ import annotations
-
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from mlnotes._core import Floats, Ints, progress
-
-SMALLEST_BLOCK = 32  # rows: fewer would take as long to score
-
-
-class TwoClasses:
-    """One weight vector w, and labels y = ±1. An update is w += y x."""
-
-    def __init__(self, X: Floats, codes: Ints) -> None:
-        self.codes = codes
-        self.X = np.where(codes[:, None] == 1, X, -X)  # each row is y x
-        self.W = np.zeros(X.shape[1])
-
-    def leads(self, X: Floats, codes: Ints) -> Floats:
-        """Return y z for these rows of self.X: positive where the class is right."""
-        leads: Floats = X.dot(self.W)
-        return leads
-
-    def update(self, row: int) -> int:
-        """Learn from one row, and return the class that it was pulled away from."""
-        self.W += self.X[row]
-        return 1 - self.codes.item(row)
-
-
-class ManyClasses:
-    """One weight vector per class. The true class gains x, and its rival loses x."""
-
-    def __init__(self, X: Floats, codes: Ints) -> None:
-        self.X, self.codes = X, codes
-        self.W = np.zeros((codes.max() + 1, X.shape[1]))
-        self.hide_true = np.diag(np.full(len(self.W), -np.inf))
-
-    def leads(self, X: Floats, codes: Ints) -> Floats:
-        """Return the true class's score, less the best score of another class."""
-        z = self.W.dot(X.T)
-        true = codes * len(X) + np.arange(len(X))  # places in z, read row by row
-        true_score = z.take(true)
-        z.put(true, -np.inf)
-        leads: Floats = true_score - z.max(axis=0)
-        return leads
-
-    def update(self, row: int) -> int:
-        """Learn from one row, and return its rival: the best of the wrong classes."""
-        x, true = self.X[row], self.codes[row]
-        rival = int((self.W.dot(x) + self.hide_true[true]).argmax())
-        self.W[true] += x
-        self.W[rival] -= x
-        return rival
+from mlnotes._core import Floats, Ints, row_blocks
 
 
 def needed_lead(margin: float) -> float:
@@ -66,58 +17,149 @@ def needed_lead(margin: float) -> float:
     return max(margin, math.ulp(0))
 
 
-def one_pass(
-    rule: TwoClasses | ManyClasses, order: Ints, margin: float
-) -> Iterator[tuple[int, int]]:
-    """Visit the rows in this order. Yield the row and the rival of each update."""
-    needed = needed_lead(margin)
-    X, codes = rule.X.take(order, axis=0), rule.codes[order]  # a block is now a slice
-    # The weights stand still between updates, so score a block of rows at once and
-    # skip to the first that falls short. Blocks grow while there is none.
-    start, size = 0, SMALLEST_BLOCK
-    while start < len(order):
-        block = slice(start, start + size)
-        short = rule.leads(X[block], codes[block]) < needed
-        first = int(short.argmax())
-        if short[first]:
-            row = order.item(start + first)
-            yield row, rule.update(row)
-            start, size = start + first + 1, SMALLEST_BLOCK + 2 * first
-        else:
-            start, size = start + size, min(2 * size, 2048)
+class Rule(ABC):
+    """What two classes and many share: finding the next row that falls short."""
+
+    def __init__(self, X: Floats, codes: Ints, margin: float, W: Floats) -> None:
+        self.X, self.codes, self.W = X, codes, W
+        self.needed = np.array(needed_lead(margin))
+        self.width = W.size // X.shape[1]  # how many leads a row has
+        self.gap = 10.0  # rows from one update to the next, as of the last pass
+
+    def one_pass(self, order: Ints) -> Iterator[int]:
+        """Visit the rows in this order, and yield each one that caused an update."""
+        # The weights stand still between updates, so score a block of rows at once and
+        # skip to the first that falls short. The scores after it are wasted, so blocks
+        # are short where updates are frequent or scores are costly.
+        block = 4 + int(200 * math.sqrt(self.gap / (self.W.size + 50)))
+        n_updates = 0
+        for part in row_blocks(len(order), self.X.shape[1], 2**17):  # fits in the cache
+            rows = order[part]
+            self.line_up(self.X.take(rows, 0), self.codes[rows])
+            start, n = 0, len(rows)
+            while start < n:
+                stop = start + block if start + block < n else n
+                short = self.leads(start, stop) < self.needed
+                first = short.tobytes().find(True)  # -1 if there is none
+                if first < 0:
+                    start = stop
+                    continue
+                start += first // self.width
+                self.update(start)
+                yield rows.item(start)
+                start, n_updates = start + 1, n_updates + 1
+        self.gap = len(order) / (n_updates + 1)
+
+    def count_wrong(self) -> int:
+        """Count the rows whose true class does not lead."""
+        self.line_up(self.X, self.codes)
+        wrong = (self.leads(0, len(self.X)) <= 0).ravel().nonzero()[0] // self.width
+        return int(np.count_nonzero(np.bincount(wrong)))
+
+    def line_up(self, X: Floats, codes: Ints) -> None:
+        """Queue these rows, so that a block of them is a slice."""
+        self.queue, self.true = X, codes
+
+    @abstractmethod
+    def leads(self, start: int, stop: int) -> Floats:
+        """Return by how much the true class leads, for a block of the queue."""
+
+    @abstractmethod
+    def update(self, place: int) -> None:
+        """Learn from the row at this place in the queue, which was just scored."""
+
+    @abstractmethod
+    def rivals(self, updates: Ints) -> Ints:
+        """Return the class that each of the first updates pulled its row away from."""
 
 
-class Run(NamedTuple):
-    """The weights, the updates that add up to them, and how the run ended."""
+class TwoClasses(Rule):
+    """One weight vector w, and labels y = ±1. An update is w += y x."""
 
-    W: Floats
-    updates: list[tuple[int, int]]
-    n_passes: int
-    converged: bool
-    n_wrong: float  # the training rows that these weights get wrong
+    def __init__(self, X: Floats, codes: Ints, margin: float) -> None:
+        yx = X * (2.0 * codes - 1)[:, None]
+        super().__init__(yx, codes, margin, W=np.zeros(X.shape[1]))
+
+    def leads(self, start: int, stop: int) -> Floats:
+        """Return y z for a block of the queue: positive where the class is right."""
+        leads: Floats = self.queue[start:stop].dot(self.W)
+        return leads
+
+    def update(self, place: int) -> None:
+        """Add y x to w."""
+        self.W += self.queue[place]
+
+    def rivals(self, updates: Ints) -> Ints:
+        """Return the other class of each of these rows."""
+        return 1 - self.codes[updates]
 
 
-def train(
-    rule: TwoClasses | ManyClasses,
-    margin: float,
-    max_iter: int,
-    patience: float,
-    rng: np.random.Generator | None,
-) -> Run:
-    """Make passes until one has no update. With `rng`, shuffle before each."""
-    rows = np.arange(len(rule.codes))
-    updates: list[tuple[int, int]] = []
-    pocket, pocket_updates, fewest_wrong = rule.W, 0, math.inf
-    for n_passes in progress(range(1, max_iter + 1), "Perceptron"):
-        before = len(updates)
-        updates += one_pass(rule, rng.permutation(rows) if rng else rows, margin)
-        if len(updates) == before:
-            return Run(rule.W, updates, n_passes, converged=True, n_wrong=0)
-        # If no line separates the classes, the weights wander forever. So keep the
-        # best so far in a pocket, and give up when they have long stayed the best.
-        wrong = int(np.count_nonzero(rule.leads(rule.X, rule.codes) <= 0))
-        if wrong < fewest_wrong or wrong == 0:
-            pocket, pocket_updates, fewest_wrong = rule.W.copy(), len(updates), wrong
-        elif len(updates) - pocket_updates > patience and n_passes >= 5:
-            return Run(pocket, updates[:pocket_updates], n_passes, False, fewest_wrong)
-    return Run(rule.W, updates, max_iter, converged=False, n_wrong=wrong)
+class ManyClasses(Rule):
+    """One weight vector per class. The true class gains x, and its rival loses x."""
+
+    def __init__(self, X: Floats, codes: Ints, margin: float) -> None:
+        K = codes.max() + 1
+        self.columns = np.zeros((X.shape[1], K))  # the product is quickest this way
+        super().__init__(X, codes, margin, W=self.columns.T)
+        self.w = list(self.W)  # each class's vector, as a view
+        self.z = np.empty((len(X), K))  # the scores of the queue
+        self.flat_z, self.row_starts = self.z.ravel(), np.arange(0, self.z.size, K)
+        self.past_rivals: list[int] = []
+
+    def line_up(self, X: Floats, codes: Ints) -> None:
+        """Queue these rows, and find their true classes' places in flat_z."""
+        super().line_up(X, codes)
+        self.true_places = self.row_starts[: len(X)] + codes
+
+    def leads(self, start: int, stop: int) -> Floats:
+        """Return the true class's score less each class's, or infinity for its own."""
+        z = self.queue[start:stop].dot(self.columns, self.z[start:stop])
+        true = self.true_places[start:stop]
+        true_score = self.flat_z[true]
+        self.flat_z[true] = -np.inf
+        leads: Floats = true_score[:, None] - z
+        return leads
+
+    def update(self, place: int) -> None:
+        """Move x from the rival, the best of the wrong classes, to the true class."""
+        x, rival = self.queue[place], int(self.z[place].argmax())
+        self.w[self.true.item(place)] += x
+        self.w[rival] -= x
+        self.past_rivals.append(rival)
+
+    def rivals(self, updates: Ints) -> Ints:
+        """Return the rivals of the first updates."""
+        return np.array(self.past_rivals[: len(updates)], dtype=np.intp)
+
+
+class DualForm(TwoClasses):
+    """The same updates, found from a list of every row's lead.
+
+    Adding y x to w adds y x·y'x' to the lead of each row x'. The same few rows cause
+    most of the updates, so their products are kept.
+    """
+
+    def __init__(self, X: Floats, codes: Ints, margin: float) -> None:
+        super().__init__(X, codes, margin)
+        self.state = np.zeros(len(X) + X.shape[1])  # so that one addition moves both
+        self.all_leads, self.W = self.state[: len(X)], self.state[len(X) :]
+        self.changes: dict[int, Floats] = {}  # what each row's update adds to the state
+
+    def one_pass(self, order: Ints) -> Iterator[int]:
+        """Visit the rows in this order, and yield each one that caused an update."""
+        leads, needed, place = self.all_leads, self.needed, -1
+        while (place := (leads[order] < needed).tobytes().find(True, place + 1)) >= 0:
+            row = order.item(place)
+            if row not in self.changes:
+                yx = self.X[row]
+                self.changes[row] = np.concatenate([self.X.dot(yx), yx])
+            self.state += self.changes[row]
+            yield row
+
+    def count_wrong(self) -> int:
+        """Count the rows whose true class does not lead."""
+        if wrong := np.count_nonzero(self.all_leads <= 0.0):
+            return int(wrong)
+        # Rounding may have lifted a lead of 0, so the weights have the last word.
+        self.all_leads[:] = self.X.dot(self.W)
+        return super().count_wrong()
