@@ -71,7 +71,7 @@ class KernelRows:
     def __init__(self, matrix: KernelMatrix) -> None:
         self.kernel, self.A, B = matrix
         self.B, n = np.asfortranarray(B), len(B)  # quicker in a product with few rows
-        # Fresh memory is slow, so fill it from the top, and use the copy's again.
+        # Fresh memory is slow: rows fill `known` from the top, and `copy` is reused.
         self.known, self.copy = np.empty((2, n + 1, n + 1))
         self.known[0, :n], self.known[0, n], self.count = 1, 0, 1
         self.place = np.zeros(n + 1, dtype=np.intp)  # of each row among the known ones

@@ -87,7 +87,7 @@ class KernelSVM(Classifier):
 
     Notes
     -----
-    The kernel matrix is computed in blocks, and never stored whole. Its size still
+    A large kernel matrix is computed in blocks, and never stored whole. Its size still
     sets the time, so more than 100,000 rows are refused.
 
     Examples
