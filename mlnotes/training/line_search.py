@@ -63,8 +63,9 @@ def line_search(
         trial = theta + (step if t == 1 else t * step)
         new_loss, new_gradient = objective(trial)
         slope = float(new_gradient.dot(step))
-        # A slope that still points down proves a fall, even one that rounding hides.
-        lower = new_loss <= loss + (1e-6 if slope < 0 else 1e-14) * abs(loss)
+        # The loss rose by at most t * slope, whatever rounding makes it seem.
+        proved = t * slope < 1e-11 * abs(loss)
+        lower = new_loss <= loss + (1e-6 if proved else 1e-14) * abs(loss)
         if lower and abs(slope) <= -flatness * start_slope:
             return trial, new_loss, new_gradient
         if new_loss < best[1]:
