@@ -17,7 +17,7 @@ from mlnotes.formulas.distances import (
     check_squarable,
     paired_squared_distances,
 )
-from mlnotes.models.shortlist import Shortlist, keep_nearest
+from mlnotes.models.shortlist import Shortlist, count_places, keep_nearest
 
 PAIRS_AT_ONCE = 2**19  # so that their distances stay in the processor's cache
 FEW_PAIRS = 2**15  # up to here, ruling rows out takes as long as measuring them all
@@ -84,13 +84,15 @@ class NeighborSearch:
     def samples(self, k: int) -> list[int]:
         """List the `one_in` of each sample worth searching, the smallest first."""
         n, d = self.points.B.shape
-        most = 8192 if d <= FEW_COLUMNS else n  # past that, skipping rows is quicker
+        most = 1024 * d if d <= FEW_COLUMNS else n  # then skipping rows is quicker
         return [s for s in (256, 64, 16, 4, 2) if 16 * k <= n // s <= most]
 
     def upper_bounds(self, queries: Floats, k: int, one_in: int) -> Floats:
         """Search a sample of the rows, roughly. The k-th neighbor is no farther."""
         sample, bounds = slice(None, None, one_in), np.empty(len(queries))
-        for block in self._blocks(len(queries), len(self) // one_in):
+        # Beside a small sample, the copies of the queries take up much of the cache.
+        width = count_places(len(self) // one_in, k) + 8 * queries.shape[1]
+        for block in self._blocks(len(queries), width):
             bounds[block] = self._shortlist(queries[block], k, sample).bound
         return np.sqrt(bounds)
 
@@ -98,7 +100,7 @@ class NeighborSearch:
         """Compare every query with the rows `among`."""
         rows = np.empty((len(queries), k), np.intp)
         numbers = np.arange(len(self))[among] if isinstance(among, slice) else among
-        for block in self._blocks(len(queries), len(numbers)):
+        for block in self._blocks(len(queries), count_places(len(numbers), k)):
             Q, found = queries[block], rows[block]
             for part, i, j in self._shortlist(Q, k, among).pairs(8 * PAIRS_AT_ONCE):
                 found[part] = keep_nearest(
@@ -107,9 +109,9 @@ class NeighborSearch:
         return rows
 
     def _blocks(self, m: int, n: int) -> Iterator[slice]:
-        """Cut m queries into blocks, each to be compared with n rows."""
-        # A large table is slow to read, so more queries share each reading.
-        size = max(PAIRS_AT_ONCE, n * max(32, self.rough.shape[1] // 2))
+        """Cut m queries into blocks, given that each needs room for n distances."""
+        # A wide table is slow to read, so more queries share each reading.
+        size = max(PAIRS_AT_ONCE, n * self.rough.shape[1] // 2)
         return progress(list(row_blocks(m, n, size)), "Neighbors")
 
     def _shortlist(self, queries: Floats, k: int, among: Ints | slice) -> Shortlist:

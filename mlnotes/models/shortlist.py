@@ -12,21 +12,33 @@ from mlnotes.formulas.distances import paired_squared_distances
 
 Rough = NDArray[np.floating[Any]]  # of 32 or 64 bits
 
+MOST_PLACES = 4096  # with more, the rough distances would not stay in the cache
+
+
+def count_places(n_rows: int, k: int) -> int:
+    """Return how many rough distances to keep for each query."""
+    return math.ceil(n_rows / math.ceil(n_rows / max(MOST_PLACES, 64 * k)))
+
 
 class Shortlist:
     """The rows that may be among each query's k nearest, by ‖a‖² - 2 a·b + ‖b‖².
 
-    The rows are dealt into groups like cards: row j goes to group j % n_groups. A group
-    whose nearest row is too far is ruled out as a whole.
+    Row j has the place j % n_places, where only the smallest distance is kept. In a
+    small table, each row has a place to itself. The places are dealt into groups like
+    cards, and a group whose nearest row is too far is ruled out as a whole.
     """
 
     def __init__(self, left: Rough, right: Rough, k: int) -> None:
-        (m, d), n = left.shape, len(right)
+        (m, d), n = left.shape, count_places(len(right), k)
+        self.n_rows, self.n_places = len(right), n
         # Groups are small enough that few of the k neighbors share one.
         size = max(1, min(math.isqrt(n // k), 2 * n // k**2))
         n_groups = math.ceil(n / size)
         D = np.empty((size * n_groups, m), left.dtype)
-        np.matmul(right, left.T, out=D[:n])
+        np.matmul(right[:n], left.T, out=D[:n])
+        for start in range(n, len(right), n):
+            more = right[start : start + n] @ left.T
+            np.minimum(D[: len(more)], more, out=D[: len(more)])
         D[n:] = np.inf  # fills up the last round of the deal
         self.D = D.reshape(size, n_groups, m)
         nearest = np.minimum.reduce(self.D)  # of each group's rows
@@ -48,8 +60,8 @@ class Shortlist:
         The queries come all together, or one by one if the pairs might exceed `most`.
         """
         size, n_groups, m = self.D.shape
-        n = size * n_groups
-        step = m if size * self.n_kept <= most else 1
+        n = self.n_rows
+        step = m if self.n_kept * n <= most * n_groups else 1
         for start in range(0, m, step):
             part = slice(start, start + step)
             # A cell is a group that is kept for a query. Its members are judged singly.
@@ -59,6 +71,9 @@ class Shortlist:
             near = members <= self.bound[part].take(query)
             member, cell = np.divmod(near.ravel().nonzero()[0], len(cells))
             pairs = (query * n + group).take(cell) + member * n_groups
+            if n > self.n_places:  # any row in a place may be the one that is near
+                j = pairs[:, None] % n + np.arange(0, n, self.n_places)
+                pairs = (pairs[:, None] // n * n + j)[j < n]
             pairs.sort()
             i, j = np.divmod(pairs, n)
             yield part, i, j

@@ -11,6 +11,7 @@ from mlnotes.models import (
     KNeighborsRegressor,
     NotFittedError,
     neighbor_search,
+    shortlist,
 )
 
 AWKWARD = {
@@ -47,6 +48,7 @@ def test_neighbors_are_those_of_direct_subtraction(name, n, d, k, monkeypatch):
 @pytest.mark.parametrize(("n", "d", "k"), [(451, 1, 1), (853, 2, 2), (853, 7, 2)])
 def test_skipping_and_grouping_rows_loses_no_neighbor(name, n, d, k, monkeypatch):
     monkeypatch.setattr(neighbor_search, "PAIRS_AT_ONCE", 5000)
+    monkeypatch.setattr(shortlist, "MOST_PLACES", 1)
     points = AWKWARD[name](np.random.default_rng(n).normal(size=(n + 200, d)))
     X, queries = points[:n], points[-210:]
     distances, rows = KNeighborsRegressor(k).fit(X, np.zeros(n)).kneighbors(queries)
