@@ -125,7 +125,7 @@ def backprop(network: Network, x: ArrayLike, y: float, loss: str) -> Working:
         y = read_class(int(y) if y.is_integer() else y, max(len(scores), 2))
     X, own = stages[0].x[None], copy.deepcopy(network)
     value, gradient = own.objective(own.theta, X, [y], loss)
-    G = LOSSES[loss][1](scores, y)
+    G = LOSSES[loss](scores, y)[1]
     slopes = own.backward(own.activations(X), G[None])
 
     steps = [

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from mlnotes._core import Floats
 
 
+@np.errstate(over="ignore")
 def sigmoid(z: ArrayLike) -> Floats:
     """Squash a score into a probability: 1 / (1 + exp(-z)).
 
@@ -26,8 +27,7 @@ def sigmoid(z: ArrayLike) -> Floats:
     """
     z = np.asarray(z, dtype=float)
     # Below z = -709, exp(-z) overflows to infinity, and 1 / infinity is the right 0.
-    with np.errstate(over="ignore"):
-        probability: Floats = 1 / (1 + np.exp(-z))
+    probability: Floats = 1 / (1 + np.exp(-z))
     return probability
 
 

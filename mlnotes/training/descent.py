@@ -236,7 +236,7 @@ class _MiniBatches:
     def run(
         self, optimizer: Optimizer, theta: Floats, last_loss: float, _: Floats
     ) -> tuple[Floats, float, Floats]:
-        mean_loss, mean_gradient = 0.0, np.zeros_like(theta)
+        mean_loss, mean_gradient = 0.0, np.zeros(theta.shape)
         for rows in self.batches(self.rng.permutation(self.n)):
             loss, gradient = _read(self.objective(theta, rows))
             share = len(rows) / self.n

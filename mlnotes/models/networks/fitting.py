@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from mlnotes._core import (
     ConvergenceWarning,
@@ -53,6 +54,8 @@ class BestEpoch:
 class NetworkModel(Estimator):
     """What every estimator that trains a network shares."""
 
+    _training_dtype: DTypeLike = np.float64  # a user's layer may need all 64 bits
+
     def __init__(
         self,
         layers: Sequence[Layer] = (),
@@ -98,34 +101,37 @@ class NetworkModel(Estimator):
         rng = make_rng(self.random_state)
         layers = [*self._hidden_layers(), Dense(n_outputs, init="glorot")]
         network = Network(layers, X.shape[1:], rng)
+        start = network.theta
         if loss == "squared":
             # At full size, the output layer would start with a random curve as large
             # as y, which is slow to unlearn. At 0, training can stall on a wavy target.
-            theta = network.theta
-            theta[-network.parameter_counts[-1] :] /= 4
-            network.theta = theta
+            start[-network.parameter_counts[-1] :] /= 4
         train, held_out = self._split(y, rng)
         X_held, y_held = X[held_out], y[held_out]
+        if self.early_stopping:
+            X, y = X[train], y[train]
+        network.dtype = self._training_dtype
+        X = X.astype(network.dtype, copy=False)
         batch_size = len(train) if self.batch_size is None else self.batch_size
         steps = math.ceil(len(train) / check_integer("batch_size", batch_size))
         patience = self.n_iter_no_change
         if patience is None:  # ten epochs of a step or two could end on a mere pause
             patience = max(10, 40 // steps)
-        best = BestEpoch(network.theta, self.tol, patience)
+        best = BestEpoch(start, self.tol, patience)
 
-        def objective(theta: Floats, batch: Ints) -> tuple[float, Floats]:
-            rows = train.take(batch)
+        def objective(theta: Floats, rows: Ints) -> tuple[float, Floats]:
             return network.objective(theta, X.take(rows, 0), y[rows], loss, lam, rng)
 
         def after_epoch(theta: Floats, watched: float) -> bool:
             if self.early_stopping:
                 network.theta = theta
-                watched = float(LOSSES[loss][0](network.forward(X_held), y_held).mean())
+                losses, _ = LOSSES[loss](network.forward(X_held), y_held)
+                watched = float(losses.mean())
             return best.should_stop(theta, watched)
 
         run = descend(
             objective,
-            network.theta,
+            start,
             Adam(lr=0.01) if self.optimizer is None else self.optimizer,
             n_rows=len(train),
             batch_size=batch_size,
@@ -133,6 +139,7 @@ class NetworkModel(Estimator):
             callback=after_epoch,
             random_state=rng,
         )
+        network.dtype = np.float64
         network.theta = run.theta if run.stopped == "diverged" else best.theta
         self.network_ = network
         self.n_iter_, self.best_iter_ = run.n_iter, best.epoch

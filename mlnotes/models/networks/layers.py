@@ -21,7 +21,6 @@ from mlnotes._core import (
     check_number,
 )
 from mlnotes.formulas import (
-    relu,
     sigmoid,
     sigmoid_derivative,
     tanh,
@@ -130,18 +129,19 @@ class Dense(Layer):
 
     def forward(self, X: Floats) -> Floats:
         """Take each unit's weighted sum."""
-        Z = X @ self.W
+        Z: Floats = np.dot(X, self.W)
         Z += self.b
         return Z
 
     def backward(self, X: Floats, G: Floats) -> Floats:
         """Send each unit's slope back along its weights."""
-        slopes: Floats = np.dot(G, self.W.T)  # G @ W.T, which is slow for one unit
+        slopes: Floats = np.dot(G, self.W.T)
         return slopes
 
     def gradients(self, X: Floats, G: Floats) -> dict[str, Floats]:
         """Multiply the input at one end of each weight by the slope at the other."""
-        return {"W": X.T @ G, "b": G.sum(axis=0)}
+        ones = np.ones(len(G), G.dtype)
+        return {"W": np.dot(X.T, G), "b": np.dot(G.T, ones)}
 
 
 class ReLU(Layer):
@@ -155,11 +155,13 @@ class ReLU(Layer):
 
     def forward(self, X: Floats) -> Floats:
         """Zero the negative entries."""
-        return relu(X)
+        return np.asarray(X).clip(0.0, np.inf)  # quicker than np.maximum(X, 0)
 
     def backward(self, X: Floats, G: Floats) -> Floats:
         """Pass the gradient only where the input was positive."""
-        return G * (X > 0)
+        slopes = (X > 0).astype(G.dtype)
+        slopes *= G  # in place, which saves an array
+        return slopes
 
 
 class Tanh(Layer):

@@ -30,6 +30,10 @@ ACTIVATIONS: dict[str, type[Layer]] = {
 
 
 class _MLP(NetworkModel):
+    # Matrix products take half as long in 32 bits. The optimizer still has the weights
+    # in 64, so that small steps add up.
+    _training_dtype = np.float32
+
     def __init__(
         self,
         hidden_layer_sizes: int | Sequence[int] = (100,),
@@ -104,7 +108,9 @@ class MLPClassifier(_MLP, NetworkClassifier):
     """A multilayer perceptron for classes: dense hidden layers, then one score each.
 
     It minimizes ``mean loss + lam * sum(W**2)`` on standardized columns, so X can be
-    passed as it is.
+    passed as it is. The passes of training use 32-bit floats, whose rounding varies
+    with the processor, so one seed can give slightly different fits on two machines.
+    The weights and the predictions have 64 bits.
 
     Parameters
     ----------

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
-from mlnotes import formulas
 from mlnotes._core import (
     Floats,
     Seed,
@@ -18,12 +17,20 @@ from mlnotes._core import (
     make_rng,
     row_blocks,
 )
+from mlnotes.formulas.losses import (
+    logistic_loss,
+    logistic_loss_gradient,
+    softmax_loss_and_gradient,
+    squared_loss,
+    squared_loss_gradient,
+)
 from mlnotes.models.networks.layers import Layer, Shape
 
-LOSSES = {
-    "squared": (formulas.squared_loss, formulas.squared_loss_gradient),
-    "logistic": (formulas.logistic_loss, formulas.logistic_loss_gradient),
-    "softmax": (formulas.softmax_loss, formulas.softmax_loss_gradient),
+# Each takes scores and labels, and returns every row's loss and its slopes.
+LOSSES: dict[str, Callable[[Floats, ArrayLike], tuple[Floats, Floats]]] = {
+    "squared": lambda z, y: (squared_loss(z, y), squared_loss_gradient(z, y)),
+    "logistic": lambda z, y: (logistic_loss(z, y), logistic_loss_gradient(z, y)),
+    "softmax": softmax_loss_and_gradient,
 }
 
 
@@ -47,6 +54,9 @@ class Network:
         The shape of each layer's output, for one input.
     parameter_counts : list of int
         How many numbers each layer learns.
+    dtype : data type
+        The floats that the layers compute in: `np.float64`, or `np.float32` while an
+        MLP is being fitted. Losses and the gradient of `theta` always have 64 bits.
 
     Examples
     --------
@@ -55,6 +65,8 @@ class Network:
     >>> network.output_shapes, network.parameter_counts, network.theta.shape
     ([(3,), (3,), (1,)], [9, 0, 4], (13,))
     """
+
+    dtype: DTypeLike = np.float64
 
     def __init__(
         self,
@@ -88,7 +100,7 @@ class Network:
         A = [self._read(X)]
         for layer in self.layers:
             layer.rng = rng
-            A.append(layer.forward(A[-1]))
+            A.append(np.asarray(layer.forward(A[-1]), self.dtype))
         return A
 
     def backward(self, A: list[Floats], G: Floats) -> list[Floats]:
@@ -98,14 +110,15 @@ class Network:
         """
         slopes = [self._match(-1, "was given a gradient", G, A[-1].shape)]
         for index in range(len(self.layers) - 1, 0, -1):  # the data need no gradient
-            G = self.layers[index].backward(A[index], G)
+            G = self.layers[index].backward(A[index], slopes[-1])
             slopes.append(self._match(index, "returned a gradient", G, A[index].shape))
         return slopes[::-1]
 
     def gradient(self, A: list[Floats], G: Floats) -> Floats:
         """Backpropagate G, and return the gradient with respect to `theta`."""
         steps = zip(self.layers, A, self.backward(A, G), strict=False)
-        return self._pack([layer.gradients(X, G) for layer, X, G in steps], "gradient ")
+        named = [layer.gradients(X, G) for layer, X, G in steps]
+        return self._pack(named, "has gradient ")
 
     def objective(
         self,
@@ -120,16 +133,16 @@ class Network:
 
         `loss` is "squared" or "logistic" for one output, and "softmax" for several.
         """
-        self.theta = np.asarray(theta)
+        self.theta = theta = np.asarray(theta, dtype=float)
         A = self.activations(X, rng)
         z = self._scores(A[-1], y, loss)
-        row_loss, row_gradient = LOSSES[loss]
-        J = row_loss(z, y).sum() / len(z)
-        gradient = self.gradient(A, row_gradient(z, y).reshape(len(z), -1) / len(z))
-        for index, name, place, _ in self._slots:
+        losses, slopes = LOSSES[loss](z, y)
+        J = float(losses.sum()) / len(z)
+        gradient = self.gradient(A, slopes.reshape(len(z), -1) / len(z))
+        for _, name, place, _ in self._slots:
             if lam and name == "W":  # biases are not penalized
-                W = getattr(self.layers[index], name).ravel()
-                J += lam * (W @ W)
+                W = theta[place]
+                J += lam * float(W.dot(W))
                 gradient[place] += 2 * lam * W
         return float(J), gradient
 
@@ -145,15 +158,19 @@ class Network:
     @property
     def theta(self) -> Floats:
         """A copy of all the parameters in one vector. Assign to it to change them."""
-        return self._pack([vars(layer) for layer in self.layers], "")
+        return self._pack([vars(layer) for layer in self.layers], "has ")
 
     @theta.setter
     def theta(self, values: ArrayLike) -> None:
-        theta = np.array(values, dtype=float)
+        theta = np.array(values, self.dtype)
         if theta.shape != (self._size,):
             raise ValueError(
                 f"theta has shape {theta.shape}, but the network needs {(self._size,)}."
             )
+        if theta.dtype == np.float32:
+            # Weight decay takes unused weights below 1e-38, where 32 bits are slow
+            # on many processors. This holds them off. In the others it rounds away.
+            theta += 1e-12
         for index, name, place, shape in self._slots:
             setattr(self.layers[index], name, theta[place].reshape(shape))
 
@@ -178,16 +195,16 @@ class Network:
         self.output_shapes.append(output.shape[1:])
         return self.output_shapes[-1]
 
-    def _pack(self, arrays: list[dict[str, Floats]], kind: str) -> Floats:
+    def _pack(self, arrays: list[dict[str, Floats]], what: str) -> Floats:
         """Lay each layer's named arrays end to end, in the order of theta."""
         flat = np.empty(self._size)
         for index, name, place, shape in self._slots:
             array = arrays[index].get(name)
-            flat[place] = self._match(index, f"has {kind}{name}", array, shape).ravel()
+            flat[place] = self._match(index, what + name, array, shape).ravel()
         return flat
 
     def _read(self, X: ArrayLike) -> Floats:
-        inputs = np.asarray(X, dtype=float)
+        inputs = np.asarray(X, self.dtype)
         if inputs.shape[1:] != self.input_shape:
             raise ValueError(
                 f"{self._name(0)} takes a batch of shape "
@@ -211,13 +228,13 @@ class Network:
                 f"{np.shape(y)}. Pass one label for each row of X."
             )
         # Stored class by class, because NumPy sums slowly along short rows.
-        return np.asfortranarray(output) if several else output[:, 0]
+        return np.asarray(output if several else output[:, 0], float, order="F")
 
     def _match(
         self, index: int, what: str, array: Floats | None, shape: Shape
     ) -> Floats:
         """Accept an array of the right shape. A wrong one might broadcast unnoticed."""
-        if array is None or (array := np.asarray(array)).shape != shape:
+        if array is None or (array := np.asarray(array, self.dtype)).shape != shape:
             found = (
                 "that is missing" if array is None else f"of shape {np.shape(array)}"
             )

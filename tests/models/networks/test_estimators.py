@@ -91,6 +91,20 @@ def test_units_do_not_matter(factor, offset):
     assert_allclose((found - offset) / factor, expected, atol=1e-4)
 
 
+def test_an_mlp_follows_the_64_bit_network_and_keeps_steps_too_small_for_32():
+    mlp = MLPRegressor(8, "tanh", lam=0.01, **BRIEF).fit(X, TARGET)
+    exact = NetworkRegressor([Dense(8, "glorot"), Tanh()], lam=0.01, **BRIEF)
+    assert_allclose(mlp.predict(X), exact.fit(X, TARGET).predict(X), atol=1e-5)
+    assert all(W.dtype == np.float64 for W in mlp.coefs_)
+    mlp.set_params(max_iter=1)
+    a, b, c = (
+        mlp.set_params(optimizer=training.SGD(lr)).fit(X, TARGET).network_.theta
+        for lr in (1e-10, 2e-10, 3e-10)
+    )
+    assert (a != b).all()
+    assert_allclose(b - a, c - b, atol=1e-15)
+
+
 def test_a_constant_column_has_no_say_and_a_constant_target_is_predicted():
     model = MLPClassifier(8, **BRIEF).fit(np.c_[X, np.full(80, 0.1)], y)
     assert_array_equal(*model.predict_proba([[1, 0, 0.1], [1, 0, 1e6]]))

@@ -76,6 +76,23 @@ def test_a_pass_by_hand_with_a_penalty_that_spares_the_biases():
     assert gradient.tolist() == [16 + 1, 0 - 1, 8, 0, 12 + 2, 0 + 5, 4]
 
 
+def test_32_bit_passes_give_the_64_bit_gradient_and_avoid_subnormal_weights():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(20, 3)), rng.integers(3, size=20)
+    network = Network([Dense(5), ReLU(), Dense(4), Tanh(), Dense(3)], 3, rng)
+    theta = network.theta
+    theta[0] = 1e-40
+    J, gradient = network.objective(theta, X, y, "softmax", 0.01)
+    network.dtype = np.float32
+    found = network.objective(theta, X, y, "softmax", 0.01)
+    assert found[0] == pytest.approx(J, rel=1e-6)
+    assert_allclose(found[1], gradient, atol=1e-6, strict=True)
+    A = network.activations(X)
+    slopes = network.backward(A, np.ones((20, 3)))
+    assert all(array.dtype == np.float32 for array in A + slopes)
+    assert network.layers[0].W[0, 0] > np.finfo(np.float32).smallest_normal
+
+
 def test_shapes_and_parameter_counts():
     network = Network(IMAGE_LAYERS, (2, 6, 7))
     expected = [(2, 7, 7), (2, 7, 7), (2, 3, 5), (3, 3, 3), (3, 2, 2), (12,)]
