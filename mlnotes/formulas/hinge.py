@@ -35,9 +35,11 @@ def rounded_hinge(u: ArrayLike, width: float = 0.0) -> Floats:
     [0.0, 0.125, 2.5]
     """
     u = np.asarray(u, dtype=float)
+    loss: Floats = np.maximum(u, 0)
+    if width == 0:
+        return loss
     slope = _slope(u, width)
-    loss: Floats = slope * (np.maximum(u, 0) - slope * (width / 2))
-    return loss
+    return slope * (loss - slope * (width / 2))
 
 
 def _slope(u: Floats, width: float) -> Floats:

@@ -1,4 +1,5 @@
 import functools
+import itertools
 import pickle
 
 import numpy as np
@@ -18,6 +19,7 @@ from mlnotes.models import (
     Ridge,
     clone,
 )
+from mlnotes.models.linear import active_set, near_margin
 from mlnotes.models.linear import rows as rows_module
 from mlnotes.training import SGD, Adam, TimeDecay, numerical_gradient
 
@@ -333,6 +335,40 @@ def test_the_rows_near_the_margin_give_the_optimum_of_all_rows(K, hard):
     near = objective(model, X, y)
     model._fit_rows(Scattered([(X, y)], []))  # another solver, which sums all the rows
     assert near == pytest.approx(objective(model, X, y), rel=3e-6)
+
+
+@pytest.mark.parametrize(
+    ("K", "d", "hard", "guessed"),
+    [(2, 210, "", True), (6, 35, "", True), (6, 35, "twins", False)],
+)
+def test_with_many_weights_the_pulls_of_the_support_vectors_balance(
+    K, d, hard, guessed, monkeypatch
+):
+    X, y = made_up(K, n=240, d=d)
+    if hard:  # then more hinges lie on the margin than there are weights
+        X, y = np.tile(X[:80], (3, 1)), np.tile(y[:80], 3)
+    if guessed:
+        monkeypatch.setattr(near_margin, "interior_point", None)
+    model = LinearSVM(0.03, class_weight="balanced").fit(X, y)
+    E, A = np.eye(K), np.column_stack([X, np.ones(240)])
+    i, k = np.nonzero(E[y] == 0)
+    sides = (E[y[i]] - E[k])[:, K == 2 :]
+    B = (sides[:, :, None] * A[i, None]).reshape(len(i), -1)
+    u = 1 - B @ np.column_stack([model.coef_, model.intercept_]).ravel()
+    B = B / (K * np.bincount(y)[y[i], None])
+    # At the optimum, slopes between 0 and 1 on the margin supply the rest of the pull.
+    rest = 0.06 * np.pad(model.coef_, [(0, 0), (0, 1)]).ravel() - (u > 1e-6) @ B
+    best = optimize.lsq_linear(B[abs(u) <= 1e-6].T, rest, (0, 1), method="bvls")
+    assert abs(best.fun).max() < 1e-6
+
+
+def test_no_wrong_guess_at_the_margin_is_taken_for_the_optimum():
+    X, y = np.array([[0.0], [1], [2], [3]]), np.array([0, 1, 0, 1])
+    J = LinearSVM(0).fit(X, y)._objective(rows_module.LocalRows(X, y))
+    hinges = near_margin.Contests(J, 1.0).everything()
+    for slopes in itertools.product([0, 0.5, 1], repeat=4):
+        run = active_set.settle(hinges, np.zeros(2), np.array(slopes), 1e-6, 4)
+        assert run.stopped == "stuck" or run.loss == pytest.approx(2 / 3)
 
 
 def test_a_row_on_the_margin_that_does_not_pull_leaves_the_weights_exact():

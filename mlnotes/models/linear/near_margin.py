@@ -1,109 +1,124 @@
-"""Solve the SVM on rows in memory, looking closely only at those near the margin.
+"""Solve the SVM on rows in memory, looking closely only at the hinges near the margin.
 
-A row that clears its margin can be left out. The rows that miss it act as their mean
-does, since the hinge is straight there. A rough answer from a sample tells which rows
-are surely of these two kinds, and the exact answer shows whether it told the truth.
+A hinge that clears its margin can be left out. Those that miss it act as their mean
+does, since a hinge is straight there. A rough answer tells which hinges are surely of
+these two kinds, and the exact answer shows whether it told the truth.
 """
-
-import itertools
 
 import numpy as np
 
-from mlnotes._core import Floats, Ints
-from mlnotes.models.linear.interior import Contest, Hinges, interior_point, sides
+from mlnotes._core import Bools, Floats
+from mlnotes.models.linear.active_set import guess_and_settle
+from mlnotes.models.linear.hinge_steps import give_of
+from mlnotes.models.linear.hinges import Hinges, hinges_of
+from mlnotes.models.linear.interior import interior_point
 from mlnotes.models.linear.objective import Objective
 from mlnotes.models.linear.rows import LocalRows
 from mlnotes.training import Solution
 
+MANY_WEIGHTS = 200  # past this, one interior-point step costs dozens of gradients
 
-class Pair:
-    """The rows of two classes, and which of them get a hinge of their own."""
 
-    def __init__(self, objective: Objective, first: Ints, second: Ints) -> None:
-        rows = objective.rows
+class Contests:
+    """Every row against every rival class. Its tables are indexed [rival, row].
+
+    With two classes there is one score, and so the tables have one line.
+    """
+
+    def __init__(self, objective: Objective, margin: float) -> None:
+        rows, K = objective.rows, objective.sums.n_scores
         assert isinstance(rows, LocalRows)
-        self.X, self.sums, self.n_first = rows.X, objective.sums, len(first)
-        self.rows = np.concatenate([first, second])
-        self.signs = np.repeat([1.0, -1.0], [len(first), len(second)])
-        self.weights = self.sums.weighted(
-            np.abs(self.signs) / rows.n, rows.y[self.rows]
-        )
-        self.near = np.ones(len(self.rows), dtype=bool)
-        self.inside = ~self.near  # taken to miss the margin
+        self.objective, self.margin, self.X, self.y = objective, margin, rows.X, rows.y
+        self.weights = objective.sums.weighted(np.full(rows.n, 1 / rows.n), rows.y)
+        self.n_classes = max(K, 2)
+        self.real = np.arange(K)[:, None] != (rows.y if K > 1 else rows.y + 1)
 
-    def signed(self, chosen: Ints) -> Floats:
-        """Return a column for each chosen row: its sign times x, with a 1 for b."""
-        d = self.X.shape[1]
-        columns = np.ones((d + self.sums.intercept, len(chosen)))
-        columns[:d] = self.X.take(self.rows[chosen], axis=0).T
-        columns *= self.signs[chosen]
-        return columns
+    def shortfalls(self, theta: Floats) -> Floats:
+        """Return each hinge's u, and minus infinity where a class meets itself."""
+        z = self.objective.sums.scores(theta, self.X).T
+        if self.n_classes == 2:
+            return np.atleast_2d(self.margin - (2.0 * self.y - 1) * z)
+        own = z[self.y, np.arange(len(self.y))]
+        return np.where(self.real, z - (own - self.margin), -np.inf)
 
-    def sample(self, size: int) -> Contest:
-        """Let about `size` rows stand for all: half from each class, however rare."""
-        classes = np.split(np.arange(len(self.rows)), [self.n_first])
-        samples = [members[:: 1 + 2 * len(members) // size] for members in classes]
-        weights = [
-            np.full(len(few), self.weights[members].sum() / len(few))
-            for members, few in zip(classes, samples, strict=True)
-        ]
-        return Contest(self.signed(np.concatenate(samples)), np.concatenate(weights))
+    def everything(self) -> Hinges:
+        """Return all the hinges."""
+        table = self.X, self.y, self.weights, self.real
+        return hinges_of(self.objective, self.margin, *table)
 
-    def focus(self, u: Floats, size: int) -> None:
-        """Keep the `size` rows whose shortfall u is closest to 0."""
-        self.near[np.abs(u).argpartition(min(size, len(u) - 1))[size:]] = False
-        self.inside = ~self.near & (u > 0)
+    def sample(self, size: int) -> Hinges:
+        """Let up to `size` rows of each class stand for all of that class."""
+        weights = np.zeros(len(self.y))
+        for k in range(self.n_classes):
+            members = np.flatnonzero(self.y == k)
+            few = members[:: 1 + len(members) // size]
+            weights[few] = self.weights[members].sum() / len(few)
+        rows = np.flatnonzero(weights > 0)
+        table = self.X[rows], self.y[rows], weights[rows], self.real[:, rows]
+        return hinges_of(self.objective, self.margin, *table)
 
-    def contest(self) -> Contest:
-        """Return the hinges of the near rows, and one for the mean of those inside."""
-        signed, weights = self.signed(self.near.nonzero()[0]), self.weights[self.near]
-        if not self.inside.any():
-            return Contest(signed, weights)
-        shares, total = np.zeros(len(self.X)), self.weights[self.inside].sum()
-        shares[self.rows] = self.inside * self.signs * self.weights / total
-        mean = self.sums.to_theta(shares, self.X)
-        return Contest(np.column_stack([signed, mean]), np.append(weights, total))
-
-    def correct(self, u: Floats) -> float:
-        """Take in the rows that were misjudged, and return the loss that they hid."""
-        wrong = ~self.near & (self.inside != (u > 0))
-        self.near |= wrong
-        self.inside &= ~wrong
-        return float(self.weights[wrong] @ np.abs(u[wrong]))
+    def reduced(self, near: Bools, inside: Bools) -> Hinges:
+        """Return the near hinges, and a mean of those inside, by class and rival."""
+        rows, some = np.flatnonzero(near.any(axis=0)), inside.any(axis=0)
+        parts = [(self.X[rows], self.y[rows], self.weights[rows], near.T[rows])]
+        for k in range(self.n_classes):
+            rows = np.flatnonzero(some & (self.y == k))
+            shares = inside.take(rows, axis=1) * self.weights[rows]
+            rivals = shares.any(axis=1)
+            totals = shares[rivals].sum(axis=1)
+            means = shares[rivals] @ self.X.take(rows, axis=0) / totals[:, None]
+            parts.append(
+                (means, np.full(len(means), k), totals, np.diag(rivals)[rivals])
+            )
+        X, y, weights, chosen = map(np.concatenate, zip(*parts, strict=True))
+        return hinges_of(self.objective, self.margin, X, y, weights, chosen.T)
 
 
 def solve_near_margin(
     objective: Objective, margin: float, tol: float, max_iter: int, enough: float
 ) -> Solution:
     """Minimize a hinge objective. The last arguments are those of `interior_point`."""
-    rows = objective.rows
-    assert isinstance(rows, LocalRows)
-    K = objective.sums.n_scores
-    members = [np.flatnonzero(rows.y == k) for k in (range(K) if K > 1 else (1, 0))]
-    pairs = [Pair(objective, *two) for two in itertools.combinations(members, 2)]
-
-    def solve(contests: list[Contest], tol: float) -> Solution:
-        hinges = Hinges(contests, margin, objective)
-        return interior_point(hinges, tol, max_iter, enough)
-
-    def shortfalls(theta: Floats) -> list[Floats]:
-        z = objective.sums.scores(theta, rows.X).reshape(rows.n, K)
-        return [
-            margin - pair.signs * z[pair.rows].dot(side)
-            for pair, side in zip(pairs, sides(K), strict=True)
-        ]
-
+    contests, p = Contests(objective, margin), len(objective.lams)
+    K, limits = contests.n_classes, (tol, max_iter, enough)
+    if p > MANY_WEIGHTS:
+        hinges = contests.everything()
+        if (give := give_of(hinges)) is not None:
+            run, n_rounded = guess_and_settle(hinges, give, tol, max_iter)
+            if run.stopped == "optimum":
+                return run
+            return refine(contests, run, 3 * (p + n_rounded), *limits)
     # A sample of m out of n rows leaves about n sqrt(d / m) in doubt. Make those equal.
-    n = 2 * rows.n / len(members)
-    size = 300 + int(1.5 * (n * n * (rows.d + 1)) ** (1 / 3))
+    n = 2 * objective.rows.n / K  # in a typical pair of classes
+    size = 300 + int(1.5 * (n * n * (objective.rows.d + 1)) ** (1 / 3))
     if n < 2 * size:
-        return solve([pair.contest() for pair in pairs], tol)
-    run = solve([pair.sample(size) for pair in pairs], 0.1)
-    for pair, u in zip(pairs, shortfalls(run.theta), strict=True):
-        pair.focus(u, size)
-    while True:  # each round takes in more rows, so this ends
-        steps = run.n_iter
-        run = solve([pair.contest() for pair in pairs], tol)
+        return interior_point(contests.everything(), *limits)
+    rough = interior_point(contests.sample(size // 2), 0.1, max_iter, enough)
+    count = size * K * (K - 1) // 2
+    if size > 5000:  # a better rough answer leaves far fewer in doubt
+        rough = refine(contests, rough, count, max(tol, 1e-3), max_iter, enough)
+        count //= 4
+    return refine(contests, rough, count, *limits)
+
+
+def refine(
+    contests: Contests,
+    run: Solution,
+    count: int,
+    tol: float,
+    max_iter: int,
+    enough: float,
+) -> Solution:
+    """Solve on the `count` hinges that a rough run leaves closest to the margin."""
+    u, near = contests.shortfalls(run.theta), contests.real.copy()
+    near.flat[np.abs(u).argpartition(min(count, u.size - 1), axis=None)[count:]] = False
+    inside = ~near & (u > 0)
+    while True:  # each round takes in more hinges, so this ends
+        hinges, steps = contests.reduced(near, inside), run.n_iter
+        run = interior_point(hinges, tol, max_iter, enough)
         run = run._replace(n_iter=steps + run.n_iter)
-        if sum(map(Pair.correct, pairs, shortfalls(run.theta))) <= tol * run.loss:
+        u = contests.shortfalls(run.theta)
+        wrong = ~near & (inside != (u > 0))
+        hidden = np.abs(u[wrong])  # the losses that the misjudged hinges hid
+        if hidden @ contests.weights[wrong.nonzero()[1]] <= tol * run.loss:
             return run
+        near, inside = near | wrong, inside & ~wrong

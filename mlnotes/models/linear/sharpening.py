@@ -107,7 +107,7 @@ def sharpen_hinge_roughly(
             if (loss := sharp(candidate)[0]) < lowest:
                 best, lowest = candidate, loss
         tangent = run.loss + 1000 * (run.loss - rounded(1.001 * width)(theta)[0])
-        doubt = possible_gain(smooth, theta, theta - last)
+        doubt = possible_gain(smooth, smooth(theta)[1], theta - last)
         floor = max(floor, tangent - doubt)
         if lowest - floor <= max(tol, ROUGH_TOL) * lowest:
             return Solution(best, lowest, steps, "optimum"), floor
@@ -120,13 +120,15 @@ def sharpen_hinge_roughly(
     return Solution(best, lowest, steps, "max_iter"), floor
 
 
-def possible_gain(smooth: Objective, theta: Floats, last_move: Floats) -> float:
-    """Return how much further the rounded objective may fall.
+def possible_gain(
+    objective: Objective, gradient: Floats, move: Floats | float
+) -> float:
+    """Return how much further a convex objective with this gradient may fall.
 
     The penalty alone curves it by 2 lam, so a slope g in a weight is worth at most
-    g² / (4 lam). An intercept has no penalty, and is taken to move no more than it did.
+    g² / (4 lam). An intercept has no penalty, and is taken to go no more than `move`.
     """
-    gradient, is_weight = smooth(theta)[1], smooth.per_parameter(1.0, 0.0) == 1
+    is_weight = objective.per_parameter(1.0, 0.0) == 1
     with np.errstate(over="ignore"):
-        in_weight = gradient**2 / (2 * smooth.least_curvature + 1e-300)
-        return float(np.where(is_weight, in_weight, np.abs(gradient * last_move)).sum())
+        in_weight = gradient**2 / (2 * objective.least_curvature + 1e-300)
+        return float(np.where(is_weight, in_weight, np.abs(gradient * move)).sum())

@@ -1,0 +1,123 @@
+"""Guess which hinges are exactly on the margin, solve for that guess, and check it.
+
+Every other hinge has slope 0 or 1, so for a given guess the optimum solves linear
+equations. It is the true optimum if the slopes on the margin lie between 0 and 1, and
+the other hinges have stayed on their sides. Those that object make the next guess.
+This is quick from a good guess and may go astray from a poor one, so it can give up.
+"""
+
+import numpy as np
+
+from mlnotes._core import Bools, Floats
+from mlnotes.models.linear.hinge_steps import step_in_slopes, step_in_weights
+from mlnotes.models.linear.hinges import Hinges
+from mlnotes.models.linear.sharpening import possible_gain
+from mlnotes.training import Solution, lbfgs
+
+SHARP = 1e-8  # a corner rounded over this share of the margin is as good as sharp
+
+
+@np.errstate(all="ignore")  # a guess that goes astray fails its check
+def settle(
+    hinges: Hinges,
+    theta: Floats,
+    slopes: Floats,
+    tol: float,
+    max_iter: int,
+    give: Floats | None = None,
+    width: float = SHARP,
+) -> Solution:
+    """Improve the guess that these slopes make, until it checks out or is "stuck".
+
+    While many guesses are wrong, a corner of some `width` keeps the steps modest.
+    """
+    u, on = hinges.margins - hinges.leads(theta), on_margin(slopes)
+    t, wrong, count = 0, -1, np.count_nonzero(on)
+    while t < max_iter:
+        curvatures = on / (width * hinges.margins)
+        if give is None:
+            step, change = step_in_weights(hinges, theta, slopes, curvatures)(u)
+        else:
+            step, change = step_in_slopes(hinges, theta, slopes, curvatures, give)(u)
+        t, theta, slopes = t + 1, theta + step, (slopes + change).clip(0, 1)
+        u = hinges.margins - hinges.leads(theta)
+        crossed = ~on & ((u > 0) != (slopes > 0))
+        guess = crossed | on_margin(slopes)
+        were_wrong, wrong, on = wrong, int(np.count_nonzero(guess != on)), guess
+        if wrong == 0 and width == SHARP:
+            J = hinges.value(theta, u)
+            if doubt(hinges, theta, u, slopes) <= tol * J:
+                return Solution(theta, J, t, "optimum")
+        if wrong > count or wrong == were_wrong == 0:  # astray, or short of digits
+            break
+        count = np.count_nonzero(on)
+        if count > len(theta):  # more equations than unknowns
+            break
+        width = max(width / 2, SHARP) if wrong > count / 10 else SHARP
+    return Solution(theta, hinges.value(theta, u), t, "stuck")
+
+
+def on_margin(slopes: Floats) -> Bools:
+    """Return which hinges are at their corner: neither flat nor fully steep."""
+    return (slopes > 0) & (slopes < 1)
+
+
+def doubt(hinges: Hinges, theta: Floats, u: Floats, slopes: Floats) -> float:
+    """Return how far J may be above its minimum.
+
+    Lines with these slopes lie under the hinges. J can fall by the gap down to those
+    lines, and then by as much as they and the penalty can fall together.
+    """
+    gradient = hinges.penalty * theta - hinges.pulls(slopes)
+    gap = float(np.maximum(u, 0).sum() - slopes.dot(u) + abs(gradient).dot(abs(theta)))
+    return gap + possible_gain(hinges.objective, gradient, hinges.margin)
+
+
+def guess_and_settle(
+    hinges: Hinges, give: Floats, tol: float, max_iter: int
+) -> tuple[Solution, int]:
+    """Return the optimum or else the rough answer, and the size of the first guess."""
+    rough, slopes, width = first_guess(hinges, max_iter)
+    count, steps = int(np.count_nonzero(on_margin(slopes))), rough.n_iter
+    if count <= len(rough.theta):
+        rounds = min(25, max_iter - steps)
+        run = settle(hinges, rough.theta, slopes, tol, rounds, give, width / 3)
+        steps += run.n_iter
+        if run.stopped == "optimum":
+            return run._replace(n_iter=steps), count
+    return rough._replace(n_iter=steps, stopped="stuck"), count
+
+
+def first_guess(hinges: Hinges, max_iter: int) -> tuple[Solution, Floats, float]:
+    """Run L-BFGS on ever less rounded hinges. Return the slopes and the width too."""
+    B, margins, (size, n) = hinges.B, hinges.margins, hinges.B.shape
+    moments, penalty = n * (B @ B.T) / hinges.margin, np.diag(hinges.penalty[:size])
+    # A wider rounding acts as a firmer penalty, so start wider if the penalty is faint.
+    width = max(1.0, 0.2 * float(moments.trace() / (n * penalty.max())))
+    inverse = np.linalg.inv(0.02 * moments / width + penalty)  # few rows are curved
+    unit = n / hinges.margin  # so that J is not too small for L-BFGS's stop rule
+
+    def rounded(theta: Floats) -> tuple[float, Floats]:
+        u, held = margins - hinges.leads(theta), hinges.penalty * theta
+        curved = np.minimum(u.clip(0), widths)
+        slopes = curved / widths
+        J = slopes.dot(u) - slopes.dot(curved) / 2 + held.dot(theta) / 2
+        return unit * float(J), unit * (held - hinges.pulls(slopes))
+
+    def precondition(gradient: Floats) -> Floats:
+        step: Floats = gradient.reshape(-1, size).dot(inverse).ravel() / unit
+        return step
+
+    theta, steps = np.zeros(len(hinges.penalty)), 0
+    while True:
+        widths, budget = width * margins, min(50, max_iter - steps)
+        run = lbfgs(
+            rounded, theta, precondition=precondition, tol=5e-4, max_iter=budget
+        )
+        theta, steps = run.theta, steps + run.n_iter
+        slopes = ((margins - hinges.leads(theta)) / widths).clip(0, 1)
+        on = slopes[on_margin(slopes)]
+        # Stop once the rounded rows are, on average, nearly on the margin.
+        if width * on.sum() <= 0.06 * len(on) or steps >= max_iter:
+            return run._replace(n_iter=steps), slopes, width
+        width /= 3
