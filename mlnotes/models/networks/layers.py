@@ -129,19 +129,18 @@ class Dense(Layer):
 
     def forward(self, X: Floats) -> Floats:
         """Take each unit's weighted sum."""
-        Z: Floats = np.dot(X, self.W)
+        Z = X @ self.W
         Z += self.b
         return Z
 
     def backward(self, X: Floats, G: Floats) -> Floats:
         """Send each unit's slope back along its weights."""
-        slopes: Floats = np.dot(G, self.W.T)
+        slopes: Floats = np.dot(G, self.W.T)  # G @ W.T, which is slow for one unit
         return slopes
 
     def gradients(self, X: Floats, G: Floats) -> dict[str, Floats]:
         """Multiply the input at one end of each weight by the slope at the other."""
-        ones = np.ones(len(G), G.dtype)
-        return {"W": np.dot(X.T, G), "b": np.dot(G.T, ones)}
+        return {"W": X.T @ G, "b": G.T @ np.ones(len(G), G.dtype)}
 
 
 class ReLU(Layer):
