@@ -1,4 +1,4 @@
-"""Least squares, with or without the ridge penalty, in one or two passes.
+"""Least squares, with or without the ridge penalty, in a few passes at most.
 
 The normal equations are quick, but X'X squares the condition number and so loses twice
 the digits. They are used where that is harmless, and a QR factorization elsewhere.
@@ -28,7 +28,9 @@ def least_squares(rows: Rows, lam: float, intercept: bool) -> tuple[Floats, floa
         found = None
         if isinstance(rows, LocalRows):
             found = mix_of_rows(rows.X, rows.y, n * lam, intercept)
-        shift = glance(rows, False).shift() if intercept and not found else None
+        shift = (
+            glance(rows, extremes=False).shift() if intercept and not found else None
+        )
     if found:
         return found
     shift = np.zeros(d + 1) if shift is None else shift
@@ -66,11 +68,12 @@ def from_moments(rows: Rows, sums: Moments, lam: float) -> tuple[Floats, float] 
 def is_well_conditioned(sums: Moments, ridge: float) -> bool:
     """Tell whether solving with X'X + ridge I would lose only about three digits."""
     squares = sums.XtX.diagonal()
-    if not (sums.finite and (ridge > 1e-280 or squares.min() > 1e-280)):
-        return False  # the squares overflowed or underflowed
-    margin = 1e-3 * squares + 1e-4 * sums.blur - 0.999 * ridge
-    try:  # Cholesky succeeds only if every eigenvalue is positive
-        np.linalg.cholesky(plus_diagonal(sums.XtX, -margin))
+    underflowed = ridge < 1e-280 and np.count_nonzero(squares < 1e-280)
+    if underflowed or not sums.finite:
+        return False
+    lowered = 0.999 * ridge - 1e-3 * squares - 1e-4 * sums.blur
+    try:  # Cholesky succeeds only if every eigenvalue is still positive
+        np.linalg.cholesky(plus_diagonal(sums.XtX, lowered))
     except np.linalg.LinAlgError:
         return False
     return True
@@ -95,19 +98,20 @@ def mix_of_rows(
     The best w is a mix of the rows, X'a, where (XX' + ridge I) a + b = y. With an
     intercept there is one more equation: the shares a sum to zero.
     """
-    n, y_mean = len(X), y.sum() / len(y) * intercept
+    n, y_shift = len(X), y[0] * intercept
     system, target = np.zeros((n + intercept, n + intercept)), np.zeros(n + intercept)
     np.matmul(X, X.T, out=system[:n, :n])
     system.ravel()[:: len(system) + 1] += ridge
+    target[:n] = y - y_shift
     unit = system.trace() / n  # of b, so that all the entries are of one size
-    system[n:], system[:, n:], system[n:, n:], target[:n] = unit, unit, 0, y - y_mean
+    system[n:, :n], system[:n, n:], system[n:, n:] = unit, unit, 0
     with contextlib.suppress(np.linalg.LinAlgError):
         solution = np.linalg.solve(system, target)
         a, b = solution[:n], unit * solution[n:].sum()
         w = a @ X
         misses = X @ w + ridge * a + b - target[:n]  # from X, since XX' may be spoiled
         if np.abs(misses).max() <= 1e-12 * np.abs(target).max():
-            return w, b + y_mean
+            return w, b + y_shift
     return None
 
 

@@ -1,13 +1,14 @@
 """X'X and X'y, which are all that a squared loss needs to know about the rows."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from mlnotes._core import Floats, check_memory
+from mlnotes._core import Floats, all_finite, check_memory
 from mlnotes.models.linear.rows import Rows, add
 
+Summary: TypeAlias = tuple[tuple[Floats, Floats, Floats], Floats, float]
 FAR_OFF = 1e3  # a squared mean this many times the variance costs three digits
 
 
@@ -19,7 +20,7 @@ class Moments(NamedTuple):
     x_mean: Floats
     y_mean: float
     blur: Floats  # for each column, a sum of squares whose rounding error it carries
-    finite: bool
+    finite: bool  # false if a sum overflowed
     shift: Floats | None = None  # what was subtracted from [X y] before summing
 
 
@@ -27,16 +28,16 @@ class Moments(NamedTuple):
 def moments(rows: Rows, center: bool, far_off: float | None = FAR_OFF) -> Moments:
     """Sum over the rows once, or twice if a column turns out to lie far from zero."""
     check_memory(rows.d**2, "X'X", "Use fewer columns, or an optimizer.")
-    (XtX, Xty, yty, x_sum, y_sum), x, y = rows.reduce(_of_block, _merge)
-    share = center / rows.n
-    x_mean, y_mean = x_sum * share, y_sum * share
-    finite = math.isfinite(XtX.trace() + yty)  # then so is every other entry
+    (XtX, of_x, of_y), x, y = rows.reduce(_of_block, _merge)
+    x_sum, Xty, (y_sum, yty), squares = of_x[0], of_x[1], of_y.tolist(), XtX.diagonal()
+    finite = all_finite(squares) and math.isfinite(yty)  # then so are the other sums
+    x_mean, y_mean = x_sum * (center / rows.n), y_sum * (center / rows.n)
     XtX -= x_sum[:, None] * x_mean
     blur = x_sum * x_mean
     sums = Moments(XtX, Xty - x_sum * y_mean, x_mean, y_mean, blur, finite)
     if far_off is None or not center:
         return sums
-    x_far = blur > far_off * XtX.diagonal()
+    x_far = blur > far_off * squares  # a view, so these are centered too
     y_far = y_sum * y_mean > far_off * (yty - y_sum * y_mean)
     if finite and not y_far and not np.count_nonzero(x_far):
         return sums
@@ -52,14 +53,12 @@ def moments(rows: Rows, center: bool, far_off: float | None = FAR_OFF) -> Moment
     )
 
 
-def _of_block(X: Floats, y: Floats) -> tuple[Any, Floats, float]:
-    """Return the block's sums, and its first row."""
-    ones = np.ones(len(X))
-    sums = X.T @ X, y @ X, float(y @ y), ones @ X, float(ones @ y)
-    return sums, X[0], y[0]
+def _of_block(X: Floats, y: Floats) -> Summary:
+    """Return X'X, the products of X and of y with [1 y], and the first row."""
+    B = np.empty((2, len(y)))
+    B[0], B[1] = 1, y
+    return (X.T @ X, B @ X, B @ y), X[0], y[0]
 
 
-def _merge(
-    a: tuple[Any, Floats, float], b: tuple[Any, Floats, float]
-) -> tuple[Any, Floats, float]:
+def _merge(a: Summary, b: Summary) -> Summary:
     return add(a[0], b[0]), a[1], a[2]

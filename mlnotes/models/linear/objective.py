@@ -52,9 +52,9 @@ class BlockSums:
     def scores(self, theta: Floats, X: Floats) -> Floats:
         """Return z, of shape (n,) for one score and (n, K) for several."""
         W = theta if self.n_scores == 1 else theta.reshape(self.n_scores, -1)
-        # Class by class in memory, which NumPy reduces fastest.
-        z: Floats = W[..., :-1] @ X.T + W[..., -1:] if self.intercept else W.dot(X.T)
-        return z.T
+        if not self.intercept:
+            return (W @ X.T).T  # class by class in memory, which NumPy reduces fastest
+        return (W[..., :-1] @ X.T + W[..., -1:]).T
 
     def weighted(self, per_row: Floats, y: Labels) -> Floats:
         """Multiply each row's entries by the weight of its class."""
@@ -65,11 +65,10 @@ class BlockSums:
 
     def to_theta(self, slopes: Floats, X: Floats) -> Floats:
         """Apply the chain rule: z has slope x in w, and slope 1 in b."""
-        in_w: Floats = slopes.T.dot(X)
         if not self.intercept:
-            return in_w.ravel()
+            return (slopes.T @ X).ravel()
         in_b = slopes.sum(axis=0)[..., None]
-        return np.concatenate([in_w, in_b], axis=-1).ravel()
+        return np.concatenate([slopes.T @ X, in_b], axis=-1).ravel()
 
     def loss_and_gradient(
         self, theta: Floats, X: Floats, y: Labels
