@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlnotes._core import Bools, Floats, Ints
-from mlnotes.formulas.information import entropy, gini, weighted_log
-from mlnotes.models.trees.lineup import Lineup
+from mlnotes._core import Floats, Ints, Labels
+from mlnotes.formulas.information import entropy, gini
 
 TIE = 1e-11  # scores this close are equal, so that rounding never picks the split
+TINY = 1e-300  # added to a divisor, it changes only 0
 
 
 def guarded_gain_ratio(gain: Floats, split_information: Floats) -> Floats:
@@ -29,14 +29,14 @@ def guarded_gain_ratio(gain: Floats, split_information: Floats) -> Floats:
     least 1. The rival splits lie along the first axis.
     """
     strong = gain >= gain.max(axis=0) / 2 - TIE
-    return gain / np.maximum(split_information, np.where(strong, TIE, 1))
+    return gain / np.maximum(split_information, np.where(strong, TIE, 1.0))
 
 
 class Summary(NamedTuple):
-    """What the rows of each node of one level have in common."""
+    """What the rows of each node have in common."""
 
-    n_rows: Ints
-    value: Floats  # shape (nodes, K): the node's prediction
+    n_rows: Floats
+    outcome: Labels  # shape (K, nodes): the count of each class, or the mean target
     spread: Floats  # 0 if all its rows have the same label
 
 
@@ -44,32 +44,25 @@ class Criterion(ABC):
     """A measure of impurity, bound to the labels of n training rows."""
 
     n_sums: int  # one for each class, or 1 in regression
+    unit = 1.0  # the sums are whole numbers of this
 
     def __init__(self, n: int) -> None:
-        counts = np.arange(n + 1.0)
-        self.c_log_c = weighted_log(counts, counts)  # looked up, not computed again
+        self.n, c = n, np.arange(n + 1.0)
+        self.c_log_c = c * np.log2(np.maximum(c, 1))  # looked up, not computed again
 
     @abstractmethod
-    def summarize(self, rows: Ints, node: Ints, n_nodes: int) -> Summary:
-        """Describe each node, given the node that each of the rows is in."""
+    def summarize(
+        self, rows: Ints, weight: Floats | None, node: Ints, n_nodes: int
+    ) -> tuple[Summary, Labels]:
+        """Describe each node, given each row's. Also return the rows' labels."""
+
+    @abstractmethod
+    def value(self, nodes: Summary) -> Floats:
+        """Return the predictions of the nodes, with shape (nodes, K)."""
 
     @abstractmethod
     def impurity(self, nodes: Summary) -> Floats:
         """Return the impurity of each node."""
-
-    @abstractmethod
-    def labels(self, rows: Ints, node: Ints, nodes: Summary) -> Ints:
-        """Return the rows' labels, in the form that the next two methods take."""
-
-    @abstractmethod
-    def tags(self, labels: Ints) -> tuple[Ints, int]:
-        """Return a small number that tells each label, and the bits that it needs."""
-
-    @abstractmethod
-    def running_sums(
-        self, lineup: Lineup, labels: Ints, every_cut: Bools | None
-    ) -> tuple[Ints, Ints]:
-        """Return the cuts to try, and sums up to each with shape (n_sums, cuts)."""
 
     @abstractmethod
     def purity(self, sums: Ints, n: Ints) -> Floats:
@@ -87,32 +80,24 @@ class Gini(Criterion):
         super().__init__(len(label))
         self.label, self.n_sums = label, n_classes
 
-    def summarize(self, rows: Ints, node: Ints, n_nodes: int) -> Summary:
+    def summarize(
+        self, rows: Ints, weight: Floats | None, node: Ints, n_nodes: int
+    ) -> tuple[Summary, Labels]:
         """Count the classes in each node."""
-        K = self.n_sums
-        cell = self.label.take(rows) * n_nodes + node
-        counts = np.bincount(cell, minlength=K * n_nodes).reshape(K, n_nodes)
-        n_rows = counts.sum(axis=0)
-        shares = counts / n_rows
-        return Summary(n_rows, shares.T, 1 - shares.max(axis=0))
+        K, label = self.n_sums, self.label.take(rows)
+        cell = label * n_nodes + node
+        counts = np.bincount(cell, weight, K * n_nodes).reshape(K, n_nodes)
+        n_rows = np.add.reduce(counts)
+        return Summary(n_rows, counts, n_rows - np.maximum.reduce(counts)), label
+
+    def value(self, nodes: Summary) -> Floats:
+        """Return the share p of each class."""
+        shares: Floats = nodes.outcome / nodes.n_rows
+        return shares.T
 
     def impurity(self, nodes: Summary) -> Floats:
         """Return 1 - sum p²."""
-        return gini(nodes.value)
-
-    def labels(self, rows: Ints, node: Ints, nodes: Summary) -> Ints:
-        """Return each row's class."""
-        return self.label.take(rows).astype(np.int32)
-
-    def tags(self, labels: Ints) -> tuple[Ints, int]:
-        """Tag each row with its class."""
-        return labels, (self.n_sums - 1).bit_length()
-
-    def running_sums(
-        self, lineup: Lineup, labels: Ints, every_cut: Bools | None
-    ) -> tuple[Ints, Ints]:
-        """Count the classes."""
-        return lineup.running_counts(self.n_sums, every_cut)
+        return gini(self.value(nodes))
 
     def purity(self, sums: Ints, n: Ints) -> Floats:
         """Return sum(c²) / n for class counts c."""
@@ -126,7 +111,7 @@ class Entropy(Gini):
 
     def impurity(self, nodes: Summary) -> Floats:
         """Return -sum p log p."""
-        return entropy(nodes.value)
+        return entropy(self.value(nodes))
 
     def purity(self, sums: Ints, n: Ints) -> Floats:
         """Return -n H, which for class counts c is sum(c log c) - n log n."""
@@ -153,48 +138,45 @@ class SquaredError(Criterion):
         # Standardized targets are added as whole numbers of this tiny unit. Such sums
         # are exact, so no error is carried from one node into the next.
         self.unit = 2.0 ** (len(y).bit_length() - 60)
-        self.over_n = self.unit**2 / np.maximum(np.arange(len(y) + 1), 1)
 
-    def summarize(self, rows: Ints, node: Ints, n_nodes: int) -> Summary:
-        """Find the mean and the standard deviation in each node."""
-        y, n_rows = self.y.take(rows), np.bincount(node, minlength=n_nodes)
+    def summarize(
+        self, rows: Ints, weight: Floats | None, node: Ints, n_nodes: int
+    ) -> tuple[Summary, Labels]:
+        """Find each node's mean and standard deviation, and standardize by them."""
+        y = self.y.take(rows)
+        n_rows = np.bincount(node, weight).astype(float, copy=False)
+
+        def mean_of(x: Floats) -> Floats:
+            total = np.bincount(node, x if weight is None else x * weight)
+            mean: Floats = total / n_rows
+            return mean
+
         # Measured from one of their own, equal targets have a spread of exactly 0.
         origin = np.empty(n_nodes)
         origin[node] = y
         y -= origin.take(node)
-        mean = np.bincount(node, y) / n_rows
-        variance = np.bincount(node, (y - mean.take(node)) ** 2) / n_rows
-        return Summary(n_rows, (origin + mean)[:, None], np.sqrt(variance))
+        mean = mean_of(y)
+        y -= mean.take(node)
+        spread = np.sqrt(mean_of(y * y))
+        y /= (spread * self.unit + TINY).take(node)
+        return Summary(n_rows, (origin + mean)[None], spread), y
+
+    def value(self, nodes: Summary) -> Floats:
+        """Return the mean."""
+        return nodes.outcome.T
 
     def impurity(self, nodes: Summary) -> Floats:
         """Return the variance."""
         return nodes.spread**2
 
-    def labels(self, rows: Ints, node: Ints, nodes: Summary) -> Ints:
-        """Standardize the targets in each node, so that no digits are lost."""
-        z = self.y.take(rows) - nodes.value.take(node)
-        z /= (nodes.spread * self.unit).take(node)
-        return z.astype(np.int64)
-
-    def tags(self, labels: Ints) -> tuple[Ints, int]:
-        """Tag each row with its place in `labels`."""
-        return np.arange(len(labels)), (len(labels) - 1).bit_length()
-
-    def running_sums(
-        self, lineup: Lineup, labels: Ints, every_cut: Bools | None
-    ) -> tuple[Ints, Ints]:
-        """Add up the targets."""
-        return lineup.running_total(labels)
-
     def purity(self, sums: Ints, n: Ints) -> Floats:
         """Return s² / n for a sum of targets s."""
-        purity: Floats = np.square(sums[0], dtype=float)
-        purity *= self.over_n.take(n)
+        purity: Floats = (sums[0] * self.unit) ** 2 / n
         return purity
 
     def score(self, gain: Floats, split_information: Floats) -> Floats:
         """Charge for many children, or a column of names would always win."""
-        return gain / np.maximum(split_information, 1)
+        return gain / np.maximum(split_information, 1.0)
 
 
 CLASS_CRITERIA = {"gain_ratio": GainRatio, "entropy": Entropy, "gini": Gini}

@@ -60,10 +60,9 @@ class Forest(TreeModel):
             shape = (batch.stop - batch.start, n)
             if bootstrap:
                 samples = grower.rng.integers(n, size=shape).astype(np.intp)
-                samples.sort(axis=1)  # rows are read from memory faster in order
             else:
                 samples = np.broadcast_to(np.arange(n), shape)
-            trees = self._cut_back(grower.grow(samples))
+            trees = self._cut_back(grower.grow(_times_drawn(samples)))
             self._batches.append(trees)
             if self.oob_score:
                 root, rows = out_of_bag(samples)
@@ -133,6 +132,13 @@ class Forest(TreeModel):
                     model.classes_ = self.classes_
                 models.append(model)
         return models
+
+
+def _times_drawn(samples: Ints) -> Ints:
+    """Count how many times each tree's sample holds each row."""
+    n_trees, n = samples.shape
+    cell = samples + n * np.arange(n_trees)[:, None]
+    return np.bincount(cell.ravel(), minlength=cell.size).reshape(n_trees, n)
 
 
 def out_of_bag(samples: Ints) -> tuple[Ints, ...]:

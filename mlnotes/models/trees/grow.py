@@ -10,9 +10,10 @@ import numpy as np
 from mlnotes._core import Ints
 from mlnotes._core.cells import distinct_numbers
 from mlnotes.models.trees.criteria import Summary
+from mlnotes.models.trees.level import Level
 from mlnotes.models.trees.nodes import NONE, Tree
 from mlnotes.models.trees.ranks import rough_order
-from mlnotes.models.trees.splits import Level, Splitter
+from mlnotes.models.trees.splits import Splitter, join
 
 
 @dataclass
@@ -25,84 +26,91 @@ class Grower:
     max_features: int
     rng: np.random.Generator
 
-    def grow(self, samples: Ints) -> Tree:
-        """Grow a tree for each row of `samples`, which lists its training rows."""
+    def grow(self, times_drawn: Ints) -> Tree:
+        """Grow a tree for each row of `times_drawn`, which counts each row of X."""
         # Until it has seen one this large, Linux's allocator hands every work array
         # back to the system, and fetching them again can double the time of a fit.
         np.empty(2**21)
 
-        n_trees, n = samples.shape
-        rows, node = samples.ravel(), np.arange(n_trees).repeat(n)
+        n_trees, n = times_drawn.shape
+        drawn = (times_drawn > 0).ravel().nonzero()[0]
+        node = drawn // n
+        rows, weight = drawn - n * node, None
+        if len(drawn) < n_trees * n:  # a repeated row is listed once, with a weight
+            weight = times_drawn.take(drawn).astype(float)
         parent, branch = np.full(n_trees, NONE), np.zeros(n_trees, np.intp)
-        levels, questions, n_above = [], [], 0
+        criterion, levels, questions, n_above = self.splitter.criterion, [], [], 0
 
         for depth in range(self.max_depth + 1):
-            nodes = self.splitter.criterion.summarize(rows, node, len(parent))
+            nodes, label = criterion.summarize(rows, weight, node, len(parent))
             levels.append((parent, branch, *nodes))
 
             # A gain of 0 is no reason to stop: on XOR, only the second split gains.
-            is_open = (nodes.spread > 0) & (nodes.n_rows >= self.min_samples_split)
-            if depth == self.max_depth or not np.count_nonzero(is_open):
+            is_open = nodes.spread > 0
+            if self.min_samples_split > 2:
+                is_open &= nodes.n_rows >= self.min_samples_split
+            level = Level(rows, weight, node, label, len(parent))
+            level, asking = level.select(is_open)
+            if depth == self.max_depth or level.n_nodes == 0:
                 break
-            level = Level(rows, node, nodes).select(is_open)
-            splits = self._choose_splits(level)
-            asking, found = n_above + is_open.nonzero()[0], splits[0] != NONE
-            if np.count_nonzero(found) < len(found):
-                if not found.any():
+            column, ranks = self._choose_splits(level)
+            if NONE in column:
+                level, found = level.select(column != NONE)
+                if level.n_nodes == 0:
                     break
-                level, asking = level.select(found), asking[found]
-                splits = splits[:, found]
+                asking, column, ranks = asking[found], column[found], ranks[:, found]
 
-            column, below, above = splits[0], splits[1], splits[2]
-            answer, n_blanks = self._ask(level, column, below)
-            questions.append((asking, column, below, above, n_blanks))
+            asking += n_above
+            answer, n_blanks = self._ask(level, column, ranks[0])
+            questions.append((asking, column, ranks, n_blanks))
 
             n_above += len(parent)
             node, parent, branch = _children(level.node, answer, asking)
-            rows = level.rows
+            rows, weight = level.rows, level.weight
         return self._assemble(levels, questions)
 
-    def _choose_splits(self, level: Level) -> Ints:
+    def _choose_splits(self, level: Level) -> tuple[Ints, Ints]:
         """Find each node's best split among `max_features` columns drawn for it."""
         d, m = self.splitter.table.X.shape[1], self.max_features
         if m == d:
             return self.splitter.best_splits(level, np.arange(d)[:, None])
-        order = rough_order(self.rng.random((len(level.nodes.n_rows), d))).T
-        splits = self.splitter.best_splits(level, order[:m])
+        order = rough_order(self.rng.random((level.n_nodes, d))).T
+        column, ranks = self.splitter.best_splits(level, order[:m])
         for start in range(m, d, m):  # a node that none of them can split draws again
-            stuck = splits[0] == NONE
-            if not stuck.any():
+            if NONE not in column:
                 break
+            again, stuck = level.select(column == NONE)
             columns = order[start : start + m, stuck]
-            splits[:, stuck] = self.splitter.best_splits(level.select(stuck), columns)
-        return splits
+            column[stuck], ranks[:, stuck] = self.splitter.best_splits(again, columns)
+        return column, ranks
 
     def _ask(self, level: Level, column: Ints, below: Ints) -> tuple[Ints, Ints]:
         """Return the branch that each row takes, and each node's count of blanks."""
         table, node = self.splitter.table, level.node
-        rank = table.look_up(column[None], level.rows, node)[0]
+        rank = table.rank.take((column * len(table.X)).take(node) + level.rows)
         answer: Any = rank > below.astype(rank.dtype).take(node)
-        if table.has_text:
-            is_text = table.is_text[column].take(node)
-            answer = np.where(is_text, rank, answer).astype(np.intp)
+        if table.has_text and np.count_nonzero(is_text := table.is_text[column]):
+            answer = np.where(is_text.take(node), rank, answer).astype(np.intp)
         if not table.has_blanks:
             return answer, np.zeros(len(column), np.intp)
         blank = rank == table.blank_rank[column].take(node)
-        return answer, np.bincount(node[blank], minlength=len(column))
+        count = blank if level.weight is None else blank * level.weight
+        return answer, np.bincount(node, count).astype(np.intp)
 
     def _assemble(
         self, levels: list[tuple[Any, ...]], questions: list[tuple[Any, ...]]
     ) -> Tree:
         """Join the levels into one set of arrays, with values in place of ranks."""
-        parent, branch, *summary = map(np.concatenate, zip(*levels, strict=True))
-        nodes, size, table = Summary(*summary), len(parent), self.splitter.table
+        parent, branch, *summary = join(levels)
+        nodes, size = Summary(*summary), len(parent)
+        table, criterion = self.splitter.table, self.splitter.criterion
         tree = Tree(
             parent=parent,
             branch=branch,
             depth=np.arange(len(levels)).repeat([len(level[0]) for level in levels]),
-            n_rows=nodes.n_rows,
-            value=np.ascontiguousarray(nodes.value),
-            impurity=self.splitter.criterion.impurity(nodes),
+            n_rows=nodes.n_rows.astype(np.intp),
+            value=np.ascontiguousarray(criterion.value(nodes)),
+            impurity=criterion.impurity(nodes),
             feature=np.full(size, NONE),
             threshold=np.full(size, np.inf),
             blank_branch=np.zeros(size, np.intp),
@@ -110,9 +118,7 @@ class Grower:
         )
         if not questions:
             return tree
-        node, column, below, above, n_blanks = map(
-            np.concatenate, zip(*questions, strict=True)
-        )
+        node, column, (below, above), n_blanks = join(questions)
         feature, is_text = table.feature[column], table.is_text[column]
         tree.feature[node], tree.n_blanks[node] = feature, n_blanks
         tree.threshold[node] = np.where(
@@ -131,6 +137,8 @@ def _children(node: Ints, answer: Ints, asking: Ints) -> tuple[Ints, Ints, Ints]
     """Make a child for each answer. Return each row's, and its parent and branch."""
     width = 2 if answer.dtype == bool else int(answer.max()) + 1
     if width == 2:  # every node has both children, so there is nothing to look up
-        return 2 * node + answer, asking.repeat(2), np.arange(2 * len(asking)) & 1
+        branch = np.zeros(2 * len(asking), np.intp)
+        branch[1::2] = 1
+        return node + node + answer.astype(np.intp), asking.repeat(2), branch
     given, child = distinct_numbers(node.astype(np.int64) * width + answer)
     return child, asking[given // width], (given % width).astype(np.intp)

@@ -151,10 +151,11 @@ class Tree:
             else:
                 branch = branch_taken(x, threshold, self.blank_branch.take(node))
                 below = self._child(node, branch)
-            moved, node = below != node, below
-            if (
-                np.count_nonzero(moved) < 0.6 * len(node) - 100
-            ):  # worth dropping the rest
+            above, node = node, below
+            if len(node) < 256:
+                continue
+            moved = node != above
+            if 5 * np.count_nonzero(moved) < 3 * len(node):  # worth dropping the rest
                 stop[walking] = node
                 still = moved.nonzero()[0]
                 walking, start, node = walking[still], start[still], node[still]

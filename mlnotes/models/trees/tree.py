@@ -30,8 +30,8 @@ class DecisionTree(TreeModel):
     def fit(self, X: TableLike, y: ColumnLike) -> Self:
         """Grow the tree on X, of shape (n, d), and y, of shape (n,). Then prune it."""
         grower = self._prepare(X, y)
-        every_row = np.arange(len(grower.splitter.table.X))
-        self.tree_ = self._cut_back(grower.grow(every_row[None]))
+        each_row_once = np.ones((1, len(grower.splitter.table.X)), np.intp)
+        self.tree_ = self._cut_back(grower.grow(each_row_once))
         return self
 
     def apply(self, X: TableLike) -> Ints:

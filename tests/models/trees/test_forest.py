@@ -7,6 +7,7 @@ from sklearn import ensemble
 from mlnotes import data
 from mlnotes.models import (
     DecisionTreeClassifier,
+    DecisionTreeRegressor,
     RandomForestClassifier,
     RandomForestRegressor,
 )
@@ -36,6 +37,30 @@ def test_trees_that_grow_together_are_those_that_grow_alone():
     )
     for tree in forest.fit(table.X, table.y).estimators_:
         assert tree.to_text() == alone.to_text()
+
+
+@pytest.mark.parametrize(
+    ("forest", "tree"),
+    [
+        (RandomForestClassifier, DecisionTreeClassifier),
+        (RandomForestRegressor, DecisionTreeRegressor),
+    ],
+)
+@pytest.mark.parametrize("min_leaf", [1, 4])
+@pytest.mark.parametrize("n_values", [6, 1000])
+def test_a_row_that_is_drawn_twice_counts_twice(forest, tree, min_leaf, n_values):
+    rng, n = np.random.default_rng(1), 90
+    y = rng.integers(0, 3, n)
+    number = np.where(rng.random(n) < 0.1, np.nan, rng.integers(0, n_values, n))
+    samples = np.random.default_rng(0).integers(n, size=(2, n))
+    for x in number, rng.choice(list("abc"), n):
+        model = forest(2, min_samples_leaf=min_leaf, random_state=0).fit({"x": x}, y)
+        for grown, rows in zip(model.estimators_, samples, strict=True):
+            copied = tree(min_samples_leaf=min_leaf).fit({"x": x[rows]}, y[rows]).tree_
+            for name in "n_rows", "n_blanks", "threshold", "value", "impurity":
+                np.testing.assert_allclose(
+                    getattr(grown.tree_, name), getattr(copied, name), atol=1e-12
+                )
 
 
 def test_out_of_bag_uses_only_the_trees_that_missed_the_row():

@@ -1,0 +1,287 @@
+"""Run along a lineup, and find the best split of each trial.
+
+Classes are counted and targets are added up, so each task has its own scan.
+"""
+
+from abc import ABC, abstractmethod
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from mlnotes._core import Bools, Floats, Ints
+from mlnotes.models.trees.criteria import TIE, Criterion
+from mlnotes.models.trees.level import Level
+from mlnotes.models.trees.lineup import (
+    changes,
+    first_to_reach,
+    integer_type,
+    line_up,
+    ones,
+    running_sum,
+    steps,
+)
+
+THIS_AND_NEXT = np.array([[0], [1]])
+LAST_AND_THIS = np.array([[-1], [0]])
+Line = TypeVar("Line")
+
+
+class Trials(NamedTuple):
+    """The best split of each trial. Trials are numbered column by column."""
+
+    gain: Floats  # -inf if the trial has no split
+    split_information: Floats
+    values: Ints  # shape (2, trials): keys either side of the cut, without their tags
+
+
+class Scan(ABC, Generic[Line]):
+    """The search of one level, on up to `m` columns at a time."""
+
+    def __init__(
+        self, criterion: Criterion, min_leaf: int, level: Level, rank_bits: int, m: int
+    ) -> None:
+        self.criterion, self.min_leaf = criterion, min_leaf
+        self.n_nodes, self.rank_bits = level.n_nodes, rank_bits
+        self._tag(level, m)
+
+    def trials(self, rank: Ints, is_text: Bools | None) -> Trials:
+        """Try the columns whose ranks are given. `is_text` marks the trials of text."""
+        line = self._line_up(rank, is_text)
+        if is_text is None:
+            return self._best_thresholds(line)
+        text = self._one_child_per_value(*self._sum_by_value(line))
+        if np.count_nonzero(is_text) == len(is_text):
+            return text
+        both = zip(text, self._best_thresholds(line), strict=True)
+        return Trials(*[np.where(is_text, a, b) for a, b in both])
+
+    @abstractmethod
+    def _tag(self, level: Level, m: int) -> None:
+        """Do the work that is the same for every column."""
+
+    @abstractmethod
+    def _line_up(self, rank: Ints, is_text: Bools | None) -> Line:
+        """Sort each trial's rows by value."""
+
+    @abstractmethod
+    def _best_thresholds(self, line: Line) -> Trials:
+        """Keep each trial's lowest cut of the best gain. This overwrites the line."""
+
+    @abstractmethod
+    def _sum_by_value(self, line: Line) -> tuple[Ints, Ints, Ints]:
+        """Return each value's sums and count of rows, and each trial's first value."""
+
+    def _one_child_per_value(self, sums: Ints, n_child: Ints, first: Ints) -> Trials:
+        """Score each trial as a split of a text column, which makes all its cuts."""
+        purity, f = self.criterion.purity, self.criterion.c_log_c
+        n = np.add.reduceat(n_child, first)
+        before = purity(np.add.reduceat(sums, first, axis=1), n)
+        after = np.add.reduceat(purity(sums, n_child), first)
+        smallest = np.minimum.reduceat(n_child, first)
+        after[(smallest < self.min_leaf) | (smallest == n)] = -np.inf
+        information = (f[n] - np.add.reduceat(f[n_child], first)) / n
+        return Trials(
+            (after - before) / n, information, THIS_AND_NEXT.repeat(len(n), 1)
+        )
+
+
+class Counts(NamedTuple):
+    """The cuts worth trying, and how many rows lie between each and the one before."""
+
+    counts: Ints  # shape (K + 1, cuts + 1): of each class, and then of all together
+    trial: Ints  # shape (cuts,): the trial of the row after each cut
+    bounds: Ints  # shape (trials + 1,): the cut that starts each trial, and the end
+    edge: Ints  # shape (cuts + 1,): where each cut is in `values`
+    values: Ints
+
+
+class ClassScan(Scan[Counts]):
+    """Counts the classes on both sides of each cut."""
+
+    def _tag(self, level: Level, m: int) -> None:
+        """Tag each row with its class, followed by its weight."""
+        weight = level.weight
+        self.class_bits = (self.criterion.n_sums - 1).bit_length()
+        self.weight_bits = 0 if weight is None else int(weight.max()).bit_length()
+        low_bits = self.rank_bits + self.class_bits
+        trial_bits = (m * level.n_nodes - 1).bit_length()
+        dtype = integer_type(trial_bits + low_bits + self.weight_bits)
+        self.node_and_tag = level.node.astype(dtype) << low_bits
+        self.node_and_tag += level.label.astype(dtype)
+        if weight is not None:
+            self.node_and_tag <<= self.weight_bits
+            self.node_and_tag += weight.astype(dtype)
+
+    def _sorted_keys(self, rank: Ints) -> tuple[Ints, Ints | None]:
+        """Return keys of trial, rank and class, and the weight behind each edge.
+
+        The weights are None if each key stands for one row.
+        """
+        tag_bits = self.class_bits + self.weight_bits
+        keys = line_up(rank, self.node_and_tag, tag_bits)
+        if len(keys) > 1:  # turn the nodes into trials
+            step = self.n_nodes << (self.rank_bits + tag_bits)
+            keys += np.arange(0, len(keys) * step, step, dtype=keys.dtype)[:, None]
+        keys, behind = keys.ravel(), None
+        if self.weight_bits:
+            behind = running_sum(keys & ones(self.weight_bits))
+            keys >>= self.weight_bits
+        if self.criterion.n > 4 << self.rank_bits:  # values repeat, so merge equal keys
+            edge = changes(keys).nonzero()[0]
+            return keys.take(edge[:-1]), edge if behind is None else behind.take(edge)
+        return keys, behind
+
+    def _line_up(self, rank: Ints, is_text: Bools | None) -> Counts:
+        K, class_bits = self.criterion.n_sums, self.class_bits
+        low_bits = self.rank_bits + class_bits
+        keys, behind = self._sorted_keys(rank)
+        values = keys >> class_bits
+        is_cut = changes(values)
+
+        # The best threshold is never inside a stretch of rows of one class. With the
+        # rank blanked out, a key changes only with the class or the trial.
+        keep = changes(keys & ~(ones(self.rank_bits) << class_bits))
+        needed = ~(
+            is_cut[:-2] & is_cut[2:]
+        )  # beside a value whose classes may be mixed
+        if self.min_leaf > 1:  # if the best threshold is ruled out, any may be next
+            needed[:] = True
+        elif is_text is not None:
+            needed |= is_text.take((keys[1:] >> low_bits).astype(np.intp))
+        keep[1:-1] |= needed & is_cut[1:-1]
+        edge = keep.nonzero()[0]
+        keys, is_cut = keys.take(edge[:-1]), is_cut.take(edge)
+        behind = edge if behind is None else behind.take(edge).astype(np.intp)
+
+        # Enter each stretch's weight under its class and the next cut.
+        cut = is_cut.nonzero()[0]
+        cell = np.add.accumulate(is_cut[:-1].astype(np.intp))
+        cell += (keys & ones(class_bits)).astype(np.intp) * len(cut)
+        counts = np.zeros((K + 1, len(cut)), np.intp)
+        counts.ravel()[cell] = steps(behind)
+        counts[K, 1:] = steps(behind.take(cut))
+        trial = (keys.take(cut[:-1]) >> low_bits).astype(np.intp)
+        bounds = changes(trial).nonzero()[0]
+        return Counts(counts, trial, bounds, edge.take(cut), values)
+
+    def _best_thresholds(self, line: Counts) -> Trials:
+        running, trial, bounds, edge, values = line
+        purity, f = self.criterion.purity, self.criterion.c_log_c
+        np.add.accumulate(running.ravel(), out=running.ravel())
+
+        # Count from the start of its trial to each cut, and from there to the end.
+        at_cut, at_bounds = running[:, :-1], running.take(bounds, axis=1)
+        first, n_cuts = bounds[:-1], steps(bounds)
+        left = at_bounds[:, :-1].repeat(n_cuts, axis=1)
+        right = at_bounds[:, 1:].repeat(n_cuts, axis=1)
+        np.subtract(at_cut, left, out=left)
+        right -= at_cut
+        n_left, n_right = left[-1], right[-1]
+        after = purity(left[:-1], n_left) + purity(right[:-1], n_right)
+
+        # A trial's first cut has all the rows on its right: it is the unsplit node.
+        before, n_rows = after[first], n_right[first]
+        after[first] = -np.inf
+        if self.min_leaf > 1:
+            after[np.minimum(n_left, n_right) < self.min_leaf] = -np.inf
+        top, n = np.maximum.reduceat(after, first), n_rows.astype(float)
+        best = first_to_reach(top - TIE * n, after, trial)
+        information = (f[n_rows] - f[n_left[best]] - f[n_right[best]]) / n
+        either_side = values.take(edge[best] + LAST_AND_THIS)
+        return Trials((top - before) / n, information, either_side)
+
+    def _sum_by_value(self, line: Counts) -> tuple[Ints, Ints, Ints]:
+        return line.counts[:-1, 1:], line.counts[-1, 1:], line.bounds[:-1]
+
+
+class Sorted(NamedTuple):
+    """Each has shape (m, rows), with the rows in order of node and then of value."""
+
+    values: Ints
+    target: Ints
+    weight: Ints | None
+
+
+class TargetScan(Scan[Sorted]):
+    """Adds up the targets on the left of each cut.
+
+    The targets of a node add up to 0. So a running sum starts afresh at each node, and
+    if it is s on the left of a cut, it is -s on the right. The gain of that cut is
+    (s² / n_left + s² / n_right) / n, which is s² / (n_left n_right).
+    """
+
+    def _tag(self, level: Level, m: int) -> None:
+        """Tag each row with its place in its node, which takes few bits."""
+        n_nodes, weight = level.n_nodes, level.weight
+        # Every column's line has the nodes in this order. Narrow integers sort fastest.
+        order = level.node.astype(np.min_scalar_type(n_nodes)).argsort(kind="stable")
+        node, size = level.node[order], np.bincount(level.node)
+        self.first = first = np.add.accumulate(size) - size
+        self.start = first[node]
+        self.trial = np.arange(m * n_nodes).reshape(m, n_nodes).repeat(size, 1).ravel()
+
+        place = np.arange(len(node)) - self.start
+        self.tag_bits = int(size.max() - 1).bit_length()
+        low_bits = self.rank_bits + self.tag_bits
+        dtype = integer_type((n_nodes - 1).bit_length() + low_bits)
+        self.node_and_tag = np.empty(len(node), dtype)
+        self.node_and_tag[order] = (node.astype(dtype) << low_bits) + place.astype(
+            dtype
+        )
+
+        target = level.label if weight is None else level.label * weight
+        self.target = target[order].astype(np.int64)
+        self.target[first] -= np.add.reduceat(self.target, first)  # what rounding left
+        self.weight = None
+        if weight is None:
+            self.n = size.astype(float)[node]
+            self.n_left = place.astype(float) + 1.0
+        else:
+            whole = integer_type(2 * self.criterion.n.bit_length())  # holds n²
+            self.weight = weight[order].astype(whole)
+            n = np.add.reduceat(self.weight, first, dtype=whole)
+            self.n, self.n_before = n[node], running_sum(n)[node]
+
+    def _line_up(self, rank: Ints, is_text: Bools | None) -> Sorted:
+        keys = line_up(rank, self.node_and_tag, self.tag_bits)
+        row = (keys & ones(self.tag_bits)).astype(np.intp, copy=False)
+        row += self.start
+        keys >>= self.tag_bits
+        weight = None if self.weight is None else self.weight.take(row)
+        return Sorted(keys, self.target.take(row), weight)
+
+    def _best_thresholds(self, line: Sorted) -> Trials:
+        values, target, weight = line
+        if weight is None:  # for the cut just after each row
+            n_left = self.n_left
+        else:
+            n_left = np.add.accumulate(weight, axis=1, dtype=weight.dtype, out=weight)
+            n_left -= self.n_before
+        n_right = self.n - n_left
+        too_few = np.minimum(n_left, n_right) < self.min_leaf
+        n_right += too_few.astype(n_right.dtype)  # not to divide by 0
+        n_right *= n_left
+
+        gain = np.add.accumulate(target, axis=1, out=target).astype(float)
+        gain *= gain
+        gain /= n_right
+        is_cut = changes(values.ravel())[1:].reshape(values.shape)
+        gain.ravel()[(is_cut <= too_few).ravel().nonzero()[0]] = -np.inf
+
+        # Read as integers, floats of 0 or more keep their order, and compare faster.
+        top = (
+            np.maximum.reduceat(gain.view(np.int64), self.first, 1).view(float).ravel()
+        )
+        gain, unit = gain.ravel(), self.criterion.unit**2
+        best = first_to_reach(top - TIE / unit, gain, self.trial[: len(gain)])
+        return Trials(top * unit, np.zeros(len(top)), values.take(best + THIS_AND_NEXT))
+
+    def _sum_by_value(self, line: Sorted) -> tuple[Ints, Ints, Ints]:
+        values, target, weight = line
+        is_cut = changes(values.ravel())
+        is_cut[:: values.shape[1]] = True  # the keys do not tell the columns apart
+        edge = is_cut.nonzero()[0]
+        behind = edge if weight is None else running_sum(weight.ravel())[edge]
+        sums = np.add.reduceat(target.ravel(), edge[:-1])
+        first = changes(self.trial[edge[:-1]]).nonzero()[0][:-1]
+        return sums[None], steps(behind), first
