@@ -29,21 +29,28 @@ def settle(
 ) -> Solution:
     """Improve the guess that these slopes make, until it checks out or is "stuck".
 
-    While many guesses are wrong, a corner of some `width` keeps the steps modest.
+    With `give`, the steps are solved for the slopes. For a rough guess, pass a `width`
+    to round the corners by. The steps then stay modest until few hinges object, and
+    one that upsets too many is halved.
     """
     u, on = hinges.margins - hinges.leads(theta), on_margin(slopes)
-    t, wrong, count = 0, -1, np.count_nonzero(on)
+    t, wrong, count = 0, -1, np.count_nonzero(on)  # wrong counts the misplaced hinges
     while t < max_iter:
         curvatures = on / (width * hinges.margins)
         if give is None:
             step, change = step_in_weights(hinges, theta, slopes, curvatures)(u)
         else:
             step, change = step_in_slopes(hinges, theta, slopes, curvatures, give)(u)
-        t, theta, slopes = t + 1, theta + step, (slopes + change).clip(0, 1)
+        t, were_wrong, gain = t + 1, wrong, hinges.leads(step)
+        for length in 1, 1 / 2, 1 / 4, 1 / 8, 1 / 16, 1 / 32:
+            new_slopes = (slopes + length * change).clip(0, 1)
+            crossed = ~on & ((u > length * gain) != (slopes > 0))
+            guess = crossed | on_margin(new_slopes)
+            wrong = int(np.count_nonzero(guess != on))
+            if width == SHARP or wrong <= 0.4 * count:
+                break
+        theta, slopes, on = theta + length * step, new_slopes, guess
         u = hinges.margins - hinges.leads(theta)
-        crossed = ~on & ((u > 0) != (slopes > 0))
-        guess = crossed | on_margin(slopes)
-        were_wrong, wrong, on = wrong, int(np.count_nonzero(guess != on)), guess
         if wrong == 0 and width == SHARP:
             J = hinges.value(theta, u)
             if doubt(hinges, theta, u, slopes) <= tol * J:
@@ -53,7 +60,8 @@ def settle(
         count = np.count_nonzero(on)
         if count > len(theta):  # more equations than unknowns
             break
-        width = max(width / 2, SHARP) if wrong > count / 10 else SHARP
+        if length == 1:
+            width = max(width / 2, SHARP) if wrong > count / 10 else SHARP
     return Solution(theta, hinges.value(theta, u), t, "stuck")
 
 
@@ -91,7 +99,9 @@ def guess_and_settle(
 def first_guess(hinges: Hinges, max_iter: int) -> tuple[Solution, Floats, float]:
     """Run L-BFGS on ever less rounded hinges. Return the slopes and the width too."""
     B, margins, (size, n) = hinges.B, hinges.margins, hinges.B.shape
-    moments, penalty = n * (B @ B.T) / hinges.margin, np.diag(hinges.penalty[:size])
+    # The classes share one stand-in for the Hessian, made from the rows' moments.
+    moments = (B / (hinges.margin * hinges.weights)) @ B.T
+    penalty = np.diag(hinges.penalty[:size])
     # A wider rounding acts as a firmer penalty, so start wider if the penalty is faint.
     width = max(1.0, 0.2 * float(moments.trace() / (n * penalty.max())))
     inverse = np.linalg.inv(0.02 * moments / width + penalty)  # few rows are curved
@@ -110,14 +120,14 @@ def first_guess(hinges: Hinges, max_iter: int) -> tuple[Solution, Floats, float]
 
     theta, steps = np.zeros(len(hinges.penalty)), 0
     while True:
-        widths, budget = width * margins, min(50, max_iter - steps)
-        run = lbfgs(
-            rounded, theta, precondition=precondition, tol=5e-4, max_iter=budget
-        )
+        widths, tol = width * margins, min(0.002, 0.005 * width)
+        budget = min(50, max_iter - steps)
+        run = lbfgs(rounded, theta, precondition=precondition, tol=tol, max_iter=budget)
         theta, steps = run.theta, steps + run.n_iter
         slopes = ((margins - hinges.leads(theta)) / widths).clip(0, 1)
         on = slopes[on_margin(slopes)]
-        # Stop once the rounded rows are, on average, nearly on the margin.
-        if width * on.sum() <= 0.06 * len(on) or steps >= max_iter:
+        # Stop once the rounded hinges are near the margin, and could all lie on it.
+        ready = width * on.sum() <= 0.1 * len(on) and len(on) <= len(theta)
+        if ready or width < 0.01 or steps >= max_iter:
             return run._replace(n_iter=steps), slopes, width
         width /= 3

@@ -49,7 +49,7 @@ def interior_point(
             return best._replace(n_iter=t)
         ratio = primal / dual
         curvatures = np.reciprocal(ratio[0] + ratio[1])
-        if gap <= max(tol, 0.02) * J:  # the hinges on the margin stand out
+        if gap <= max(tol, 0.01) * J:  # the hinges on the margin stand out
             on = curvatures * margins > 1
             guess = np.where(on, slopes, u > 0)
             if gap <= tol * J and imbalance <= tol:

@@ -64,8 +64,8 @@ class LinearSVM(LinearClassifier):
     batch_size : int, optional
         Rows per step of the optimizer. By default all of them.
     max_iter : int, default 1000
-        The most steps, or epochs for the optimizer. Past 2,000 weights the solver
-        makes several runs of up to this length.
+        The most steps, or epochs for the optimizer. With many rows or weights the
+        solver makes several runs of up to this length.
     tol : float, default 1e-6
         Stop once the objective is within this share of its minimum. An optimizer
         stops once the gradient is this short.
