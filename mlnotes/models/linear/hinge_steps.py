@@ -13,7 +13,7 @@ import numpy as np
 from mlnotes._core import Floats
 from mlnotes.models.linear.curvature import Factored
 from mlnotes.models.linear.hinges import Hinges
-from mlnotes.training.newton_method import DAMPING
+from mlnotes.training.newton_method import balance
 
 Step: TypeAlias = Callable[[Floats], tuple[Floats, Floats]]  # u -> both changes
 
@@ -72,11 +72,9 @@ def give_of(hinges: Hinges) -> Floats | None:
 
 def _solver(H: Floats, diagonal: Floats) -> Callable[[Floats], Floats]:
     """Add the diagonal to H, in place, and return g -> H⁻¹ g."""
-    diagonal = (H.diagonal() + diagonal) * (1 + DAMPING) + 1e-300
-    H.flat[:: len(H) + 1] = diagonal
-    scale = diagonal**-0.5  # so that no equation's units decide the pivots
-    H *= scale
-    return lambda g: np.asarray(np.linalg.solve(H.T, g * scale))
+    H.flat[:: len(H) + 1] += diagonal
+    scale, balanced = balance(H)
+    return lambda g: np.linalg.solve(balanced, g / scale) / scale
 
 
 def _factored_solver(form: Factored, R: Floats) -> Callable[[Floats], Floats]:
