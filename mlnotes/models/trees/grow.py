@@ -53,36 +53,38 @@ class Grower:
             level, asking = level.select(is_open)
             if depth == self.max_depth or level.n_nodes == 0:
                 break
-            column, ranks = self._choose_splits(level)
-            if NONE in column:
-                level, found = level.select(column != NONE)
+            column, below, gap = self._choose_splits(level)
+            if np.count_nonzero(gap) < len(gap):
+                level, found = level.select(gap > 0)
                 if level.n_nodes == 0:
                     break
-                asking, column, ranks = asking[found], column[found], ranks[:, found]
+                asking, column = asking[found], column[found]
+                below, gap = below[found], gap[found]
 
             asking += n_above
-            answer, n_blanks = self._ask(level, column, ranks[0])
-            questions.append((asking, column, ranks, n_blanks))
+            answer, n_blanks = self._ask(level, column, below)
+            questions.append((asking, column, below, gap, n_blanks))
 
             n_above += len(parent)
             node, parent, branch = _children(level.node, answer, asking)
             rows, weight = level.rows, level.weight
         return self._assemble(levels, questions)
 
-    def _choose_splits(self, level: Level) -> tuple[Ints, Ints]:
+    def _choose_splits(self, level: Level) -> tuple[Ints, Ints, Ints]:
         """Find each node's best split among `max_features` columns drawn for it."""
         d, m = self.splitter.table.X.shape[1], self.max_features
         if m == d:
             return self.splitter.best_splits(level, np.arange(d)[:, None])
         order = rough_order(self.rng.random((level.n_nodes, d))).T
-        column, ranks = self.splitter.best_splits(level, order[:m])
+        column, below, gap = self.splitter.best_splits(level, order[:m])
         for start in range(m, d, m):  # a node that none of them can split draws again
-            if NONE not in column:
+            if np.count_nonzero(gap) == len(gap):
                 break
-            again, stuck = level.select(column == NONE)
+            again, stuck = level.select(gap == 0)
             columns = order[start : start + m, stuck]
-            column[stuck], ranks[:, stuck] = self.splitter.best_splits(again, columns)
-        return column, ranks
+            splits = self.splitter.best_splits(again, columns)
+            column[stuck], below[stuck], gap[stuck] = splits
+        return column, below, gap
 
     def _ask(self, level: Level, column: Ints, below: Ints) -> tuple[Ints, Ints]:
         """Return the branch that each row takes, and each node's count of blanks."""
@@ -118,11 +120,11 @@ class Grower:
         )
         if not questions:
             return tree
-        node, column, (below, above), n_blanks = join(questions)
+        node, column, below, gap, n_blanks = join(questions)
         feature, is_text = table.feature[column], table.is_text[column]
         tree.feature[node], tree.n_blanks[node] = feature, n_blanks
         tree.threshold[node] = np.where(
-            is_text, np.nan, table.threshold(column, below, above)
+            is_text, np.nan, table.threshold(column, below, below + gap)
         )
         # Blank numbers go right, or left for a twin column. Where training met none,
         # they will follow the majority.

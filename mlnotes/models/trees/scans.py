@@ -21,8 +21,6 @@ from mlnotes.models.trees.lineup import (
     steps,
 )
 
-THIS_AND_NEXT = np.array([[0], [1]])
-LAST_AND_THIS = np.array([[-1], [0]])
 Line = TypeVar("Line")
 
 
@@ -31,7 +29,8 @@ class Trials(NamedTuple):
 
     gain: Floats  # -inf if the trial has no split
     split_information: Floats
-    values: Ints  # shape (2, trials): keys either side of the cut, without their tags
+    below: Ints  # its last bits hold the rank just below the cut
+    gap: Ints  # from there to the rank just above the cut
 
 
 class Scan(ABC, Generic[Line]):
@@ -80,9 +79,8 @@ class Scan(ABC, Generic[Line]):
         smallest = np.minimum.reduceat(n_child, first)
         after[(smallest < self.min_leaf) | (smallest == n)] = -np.inf
         information = (f[n] - np.add.reduceat(f[n_child], first)) / n
-        return Trials(
-            (after - before) / n, information, THIS_AND_NEXT.repeat(len(n), 1)
-        )
+        below = np.zeros(len(n), np.intp)
+        return Trials((after - before) / n, information, below, below + 1)
 
 
 class Counts(NamedTuple):
@@ -187,8 +185,9 @@ class ClassScan(Scan[Counts]):
         top, n = np.maximum.reduceat(after, first), n_rows.astype(float)
         best = first_to_reach(top - TIE * n, after, trial)
         information = (f[n_rows] - f[n_left[best]] - f[n_right[best]]) / n
-        either_side = values.take(edge[best] + LAST_AND_THIS)
-        return Trials((top - before) / n, information, either_side)
+        edge = edge[best]
+        below = values[edge - 1]
+        return Trials((top - before) / n, information, below, values[edge] - below)
 
     def _sum_by_value(self, line: Counts) -> tuple[Ints, Ints, Ints]:
         return line.counts[:-1, 1:], line.counts[-1, 1:], line.bounds[:-1]
@@ -211,70 +210,72 @@ class TargetScan(Scan[Sorted]):
     """
 
     def _tag(self, level: Level, m: int) -> None:
-        """Tag each row with its place in its node, which takes few bits."""
-        n_nodes, weight = level.n_nodes, level.weight
-        # Every column's line has the nodes in this order. Narrow integers sort fastest.
-        order = level.node.astype(np.min_scalar_type(n_nodes)).argsort(kind="stable")
-        node, size = level.node[order], np.bincount(level.node)
-        self.first = first = np.add.accumulate(size) - size
-        self.start = first[node]
+        """Tag each row with its position, by which its target is looked up."""
+        _, weight, node, label, n_nodes = level
+        size, tag = np.bincount(node), np.arange(len(node))
+        bounds = running_sum(size)
+        # Every column's line has the nodes in the same places.
         self.trial = np.arange(m * n_nodes).reshape(m, n_nodes).repeat(size, 1).ravel()
+        self.first, node_at = bounds[:-1], self.trial[: len(node)]
 
-        place = np.arange(len(node)) - self.start
-        self.tag_bits = int(size.max() - 1).bit_length()
-        low_bits = self.rank_bits + self.tag_bits
-        dtype = integer_type((n_nodes - 1).bit_length() + low_bits)
-        self.node_and_tag = np.empty(len(node), dtype)
-        self.node_and_tag[order] = (node.astype(dtype) << low_bits) + place.astype(
-            dtype
-        )
+        # Rounding leaves a sum near 0. Take it from one row, and it is exactly 0.
+        self.target = (label if weight is None else label * weight).astype(np.int64)
+        one_row = np.empty(n_nodes, np.intp)
+        one_row[node] = tag
+        np.subtract.at(self.target, one_row[node], self.target.copy())
 
-        target = level.label if weight is None else level.label * weight
-        self.target = target[order].astype(np.int64)
-        self.target[first] -= np.add.reduceat(self.target, first)  # what rounding left
-        self.weight = None
         if weight is None:
-            self.n = size.astype(float)[node]
-            self.n_left = place.astype(float) + 1.0
+            self.weight, behind = None, bounds.astype(float)
         else:
-            whole = integer_type(2 * self.criterion.n.bit_length())  # holds n²
-            self.weight = weight[order].astype(whole)
-            n = np.add.reduceat(self.weight, first, dtype=whole)
-            self.n, self.n_before = n[node], running_sum(n)[node]
+            whole = integer_type(2 * self.criterion.n.bit_length())  # it must hold n²
+            self.weight = weight.astype(whole)
+            behind = running_sum(np.bincount(node, weight).astype(whole))
+        self.behind_start, self.behind_end = behind[node_at], behind[1:][node_at]
+
+        high_bits = (n_nodes - 1).bit_length() + self.rank_bits
+        self.tag_bits, self.start = (len(node) - 1).bit_length(), None
+        if high_bits + self.tag_bits >= 32:
+            # Counted from the start of its node, a position may fit a narrower key.
+            order = node.astype(np.min_scalar_type(n_nodes)).argsort(kind="stable")
+            self.target, self.start = self.target.take(order), bounds.take(node_at)
+            self.weight = None if self.weight is None else self.weight.take(order)
+            tag[order] = tag - self.start
+            self.tag_bits = int(size.max() - 1).bit_length()
+        dtype = integer_type(high_bits + self.tag_bits)
+        self.node_and_tag = node.astype(dtype) << (self.rank_bits + self.tag_bits)
+        self.node_and_tag += tag.astype(dtype)
 
     def _line_up(self, rank: Ints, is_text: Bools | None) -> Sorted:
         keys = line_up(rank, self.node_and_tag, self.tag_bits)
         row = (keys & ones(self.tag_bits)).astype(np.intp, copy=False)
-        row += self.start
+        if self.start is not None:
+            row += self.start
         keys >>= self.tag_bits
         weight = None if self.weight is None else self.weight.take(row)
         return Sorted(keys, self.target.take(row), weight)
 
     def _best_thresholds(self, line: Sorted) -> Trials:
         values, target, weight = line
-        if weight is None:  # for the cut just after each row
-            n_left = self.n_left
+        if weight is None:  # count the rows behind the cut just after each row
+            behind = np.arange(1.0, values.shape[1] + 1)
         else:
-            n_left = np.add.accumulate(weight, axis=1, dtype=weight.dtype, out=weight)
-            n_left -= self.n_before
-        n_right = self.n - n_left
+            behind = np.add.accumulate(weight, axis=1, dtype=weight.dtype, out=weight)
+        n_left, n_right = behind - self.behind_start, self.behind_end - behind
         too_few = np.minimum(n_left, n_right) < self.min_leaf
-        n_right += too_few.astype(n_right.dtype)  # not to divide by 0
-        n_right *= n_left
 
         gain = np.add.accumulate(target, axis=1, out=target).astype(float)
         gain *= gain
-        gain /= n_right
+        gain /= np.maximum(n_left * n_right, 1)
         is_cut = changes(values.ravel())[1:].reshape(values.shape)
         gain.ravel()[(is_cut <= too_few).ravel().nonzero()[0]] = -np.inf
 
         # Read as integers, floats of 0 or more keep their order, and compare faster.
-        top = (
-            np.maximum.reduceat(gain.view(np.int64), self.first, 1).view(float).ravel()
-        )
-        gain, unit = gain.ravel(), self.criterion.unit**2
+        top = np.maximum.reduceat(gain.view(np.int64), self.first, axis=1).view(float)
+        top, gain, values = top.ravel(), gain.ravel(), values.ravel()
+        unit = self.criterion.unit**2
         best = first_to_reach(top - TIE / unit, gain, self.trial[: len(gain)])
-        return Trials(top * unit, np.zeros(len(top)), values.take(best + THIS_AND_NEXT))
+        below = values[best]
+        return Trials(top * unit, np.zeros(len(top)), below, values[1:][best] - below)
 
     def _sum_by_value(self, line: Sorted) -> tuple[Ints, Ints, Ints]:
         values, target, weight = line

@@ -10,7 +10,6 @@ from mlnotes._core import Ints
 from mlnotes.models.trees.criteria import TIE, Criterion, SquaredError
 from mlnotes.models.trees.level import Level
 from mlnotes.models.trees.lineup import ones
-from mlnotes.models.trees.nodes import NONE
 from mlnotes.models.trees.ranks import RankedTable
 from mlnotes.models.trees.scans import ClassScan, Scan, TargetScan, Trials
 
@@ -25,10 +24,10 @@ class Splitter:
     criterion: Criterion
     min_leaf: int
 
-    def best_splits(self, level: Level, columns: Ints) -> tuple[Ints, Ints]:
-        """Return each node's column, and two rows: the ranks below and above its cut.
+    def best_splits(self, level: Level, columns: Ints) -> tuple[Ints, Ints, Ints]:
+        """Return each node's column, the rank below its cut, and the gap to the next.
 
-        The column is NONE for a node that cannot be split.
+        The gap is 0 for a node that cannot be split.
         `columns` has shape (m, nodes), or (m, 1) if all nodes try the same m columns.
         Within a column, the lowest of equally good thresholds wins. Between columns, a
         tie goes to the widest margin: the cut that skips the largest share of its
@@ -38,21 +37,18 @@ class Splitter:
         if table.has_blanks:
             twins = table.twin[columns]
             columns = np.concatenate([columns, twins[(twins != columns).any(axis=1)]])
-        gain, split_information, values = self._try(level, columns)
+        gain, split_information, below, gap = self._try(level, columns)
         shape = (len(columns), n_nodes)
         score = self.criterion.score(
             gain.reshape(shape), split_information.reshape(shape)
         )
-        top = np.maximum.reduce(score)
-
-        margin = (values[1] - values[0]).astype(float).reshape(shape)
-        margin /= table.n_distinct[columns]
-        margin *= score >= top - TIE
-        best = margin.argmax(axis=0)
+        gap *= gain > -np.inf
+        is_top = score >= np.maximum.reduce(score) - TIE
+        margin = gap.reshape(shape) / table.n_distinct.take(columns)
+        best = np.where(is_top, margin, 0.0).argmax(axis=0)
         trial = best * n_nodes + np.arange(n_nodes)
         column = columns.take(trial if columns.shape[1] > 1 else best)
-        column[top == -np.inf] = NONE
-        return column, values.take(trial, axis=1) & ones(table.rank_bits)
+        return column, below[trial] & ones(table.rank_bits), gap[trial]
 
     def _try(self, level: Level, columns: Ints) -> Trials:
         """Find each node's best split on each of its columns, a block at a time."""
@@ -75,4 +71,4 @@ class Splitter:
 
 def join(parts: Sequence[tuple[Any, ...]]) -> list[Any]:
     """Join the first arrays of all the parts end to end, then the second, and so on."""
-    return [np.concatenate(arrays, axis=-1) for arrays in zip(*parts, strict=True)]
+    return [np.concatenate(arrays, -1) for arrays in zip(*parts, strict=True)]

@@ -63,6 +63,19 @@ def test_a_row_that_is_drawn_twice_counts_twice(forest, tree, min_leaf, n_values
                 )
 
 
+@pytest.mark.parametrize("bootstrap", [False, True])
+def test_a_level_of_hundreds_of_nodes_matches_scikit_learn(bootstrap):
+    rng, n = np.random.default_rng(1), 6000
+    X = rng.permutation(n)[:, None]
+    y = X[:, 0] + rng.normal(size=n)
+    rows = np.random.default_rng(0).integers(n, size=n) if bootstrap else np.arange(n)
+    ours = RandomForestRegressor(1, max_depth=10, bootstrap=bootstrap, random_state=0)
+    theirs = ensemble.RandomForestRegressor(1, max_depth=10, bootstrap=False)
+    np.testing.assert_allclose(
+        ours.fit(X, y).predict(X), theirs.fit(X[rows], y[rows]).predict(X)
+    )
+
+
 def test_out_of_bag_uses_only_the_trees_that_missed_the_row():
     X = np.arange(30.0)[:, None]
     y = X[:, 0] ** 2  # a full tree gets a row exactly right only if it drew that row
