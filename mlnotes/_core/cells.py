@@ -86,24 +86,24 @@ def read_column(
         distinct, position = column.found
     else:
         distinct, position = distinct_cells(column.tolist(), where)
-    meaning = dict.fromkeys(distinct, np.nan)
-    filled = [cell for cell in meaning if not is_blank(cell)]
+    filled = [cell for cell in distinct if not is_blank(cell)]
     as_numbers = None if categorical else parse_numbers(filled)
     if as_numbers is not None:
-        categories = None
-        meaning.update(zip(filled, as_numbers, strict=True))
+        categories, meaning = None, dict(zip(filled, as_numbers, strict=True))
     else:
         if known is None and column.dtype.kind not in "biuf":
             refuse_dates(filled, where)
             if not declared:
                 refuse_disguises(filled, where)
         categories = sorted_array(filled) if known is None else known
-        code = {category: index for index, category in enumerate(categories.tolist())}
-        _check_kinds([cell for cell in filled if cell not in code], categories, where)
-        meaning.update((cell, code.get(cell, UNSEEN)) for cell in filled)
+        meaning = dict(zip(categories.tolist(), itertools.count(0.0)))
+        if unseen := [cell for cell in filled if cell not in meaning]:
+            _check_kinds(unseen, categories, where)
+            meaning |= dict.fromkeys(unseen, UNSEEN)
         # Infinity is no category. Left as it is, it is refused like any other.
-        meaning.update({np.inf: np.inf, -np.inf: -np.inf})
-    return np.array([meaning[c] for c in distinct], float).take(position), categories
+        meaning[np.inf], meaning[-np.inf] = np.inf, -np.inf
+    values = np.array([meaning.get(cell, np.nan) for cell in distinct], dtype=float)
+    return values.take(position), categories
 
 
 def distinct_numbers(column: Labels) -> tuple[Labels, Labels]:
@@ -155,7 +155,7 @@ def code_small_integers(
 
 def _check_kinds(unseen: list[Any], categories: Labels, where: str) -> None:
     """Refuse text where fit saw only numbers, and numbers where it saw only text."""
-    kinds = {isinstance(known, str) for known in categories} if unseen else set()
+    kinds = {isinstance(known, str) for known in categories}
     for cell in unseen:
         if kinds and isinstance(cell, str) not in kinds:
             raise ValueError(

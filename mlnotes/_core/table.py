@@ -97,10 +97,14 @@ def _named_column(column: Any) -> Labels:
 
 def _arrow_text(values: Any) -> Labels:
     """Make a Python string for each distinct value only, and not for each cell."""
-    position, found = getattr(values, "array", values).factorize(use_na_sentinel=False)
-    distinct = np.asarray(found, dtype=object)
-    cells: Factored = distinct.take(position).view(Factored)
-    cells.found = distinct.tolist(), position.astype(np.intp, copy=False)
+    in_arrow = getattr(values, "array", values).__arrow_array__()
+    coded = in_arrow.dictionary_encode(null_encoding="encode").combine_chunks()
+    blank, position = values.dtype.na_value, coded.indices.to_numpy().astype(np.intp)
+    distinct = [
+        blank if text is None else text for text in coded.dictionary.to_pylist()
+    ]
+    cells: Factored = np.array(distinct, dtype=object).take(position).view(Factored)
+    cells.found = distinct, position
     return cells
 
 

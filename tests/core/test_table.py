@@ -78,3 +78,15 @@ def test_the_memory_limit_is_named():
     check_memory(250_000_000, "This", "")
     with pytest.raises(ValueError, match=r"This would take 3 GB.*2 GB\. Do less"):
         check_memory(250_000_001, "This", "Do less.")
+
+
+@pytest.mark.parametrize("dtype", ["str", "string[pyarrow]", "large_string[pyarrow]"])
+def test_arrow_text_in_several_chunks_reads_as_plain_text_does(dtype):
+    pytest.importorskip("pyarrow")
+    parts = [["b", None, "a"], [], ["c", "b", "", None]]
+    column = pd.concat([pd.Series(part, dtype=dtype) for part in parts])[1:]
+    values, columns = read_table(column.to_frame("letter"))
+    assert columns.categories[0].tolist() == ["a", "b", "c"]
+    assert_array_equal(values[:, 0], [np.nan, 0, 2, 1, np.nan, np.nan])
+    with pytest.raises(ValueError, match="X is empty"):
+        read_table(column[:0].to_frame("letter"))
