@@ -5,7 +5,6 @@ import pytest
 from sklearn import datasets, linear_model
 
 from mlnotes.models import ConvergenceWarning, Perceptron
-from mlnotes.models.perceptron import training
 from mlnotes.training import SGD, Adam
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
@@ -58,10 +57,9 @@ def test_agrees_with_scikit_learn(seed):
     np.testing.assert_array_equal(ours.intercept_, theirs.intercept_)
 
 
-@pytest.mark.parametrize(("K", "dual"), [(2, True), (2, False), (3, False), (4, False)])
+@pytest.mark.parametrize("K", [2, 3, 4])
 @pytest.mark.parametrize(("margin", "eta"), [(0, 1), (1, 1), (1, 0.25)])
-def test_blocks_skip_no_update(monkeypatch, K, dual, margin, eta):
-    monkeypatch.setattr(training, "DUAL_ROWS", [150] if dual else [])
+def test_blocks_skip_no_update(K, margin, eta):
     X, y = separable(K, K, n=150)
     # With two classes, two opposite weight vectors double the lead.
     W, updates = row_by_row(X, y, margin * (2 if K == 2 else 1), eta)

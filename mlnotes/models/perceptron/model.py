@@ -28,8 +28,8 @@ from mlnotes.formulas.distances import check_squarable
 from mlnotes.models.linear.base import FULL_RUN, LinearClassifier
 from mlnotes.models.linear.objective import Loss, Objective
 from mlnotes.models.linear.rows import LocalRows
-from mlnotes.models.perceptron.rule import needed_lead
-from mlnotes.models.perceptron.training import Run, choose_rule, train
+from mlnotes.models.perceptron.rule import ManyClasses, TwoClasses, needed_lead
+from mlnotes.models.perceptron.training import Run, train
 from mlnotes.training import Descent, Optimizer
 
 
@@ -161,8 +161,9 @@ class Perceptron(LinearClassifier):
             patience = check_integer("patience", self.patience)
         shuffle = check_flag("shuffle", self.shuffle)
         rng = make_rng(self.random_state) if shuffle else None
+        kind = TwoClasses if len(self.classes_) == 2 else ManyClasses
         # From zero, the rate only scales the weights, so it can be applied at the end.
-        rule = choose_rule(self._rule_input(X), codes, self.margin / self._eta)
+        rule = kind(self._rule_input(X), codes, self.margin / self._eta)
         return train(rule, self.max_iter, patience, rng)
 
     def _retry_standardized(self, X: Floats, codes: Ints, first: Run) -> Run:

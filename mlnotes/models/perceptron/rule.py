@@ -130,36 +130,3 @@ class ManyClasses(Rule):
     def rivals(self, updates: Ints) -> Ints:
         """Return the rivals of the first updates."""
         return np.array(self.past_rivals[: len(updates)], dtype=np.intp)
-
-
-class DualForm(TwoClasses):
-    """The same updates, found from a list of every row's lead.
-
-    Adding y x to w adds y x·y'x' to the lead of each row x'. The same few rows cause
-    most of the updates, so their products are kept.
-    """
-
-    def __init__(self, X: Floats, codes: Ints, margin: float) -> None:
-        super().__init__(X, codes, margin)
-        self.state = np.zeros(len(X) + X.shape[1])  # so that one addition moves both
-        self.all_leads, self.W = self.state[: len(X)], self.state[len(X) :]
-        self.changes: dict[int, Floats] = {}  # what each row's update adds to the state
-
-    def one_pass(self, order: Ints) -> Iterator[int]:
-        """Visit the rows in this order, and yield each one that caused an update."""
-        leads, needed, place = self.all_leads, self.needed, -1
-        while (place := (leads[order] < needed).tobytes().find(True, place + 1)) >= 0:
-            row = order.item(place)
-            if row not in self.changes:
-                yx = self.X[row]
-                self.changes[row] = np.concatenate([self.X.dot(yx), yx])
-            self.state += self.changes[row]
-            yield row
-
-    def count_wrong(self) -> int:
-        """Count the rows whose true class does not lead."""
-        if wrong := np.count_nonzero(self.all_leads <= 0.0):
-            return int(wrong)
-        # Rounding may have lifted a lead of 0, so the weights have the last word.
-        self.all_leads[:] = self.X.dot(self.W)
-        return super().count_wrong()

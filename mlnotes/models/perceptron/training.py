@@ -8,12 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlnotes._core import Floats, Ints, progress
-from mlnotes.formulas.distances import squared_lengths
-from mlnotes.models.perceptron.rule import DualForm, ManyClasses, Rule, TwoClasses
-
-# Fewer rows fill only a block or two, and on more it is slow to move every lead.
-DUAL_ROWS = range(101, 601)
-MOST_DUAL_COLUMNS = 100  # on more, the products of rows cost more than they save
+from mlnotes.models.perceptron.rule import Rule
 
 
 class Run(NamedTuple):
@@ -25,18 +20,6 @@ class Run(NamedTuple):
     n_passes: int
     converged: bool
     n_wrong: float  # the training rows that these weights get wrong
-
-
-def choose_rule(X: Floats, codes: Ints, margin: float) -> Rule:
-    """Return the quickest form of the rule that keeps its digits on these rows."""
-    if codes.max() > 1:
-        return ManyClasses(X, codes, margin)
-    if len(X) in DUAL_ROWS and X.shape[1] <= MOST_DUAL_COLUMNS:
-        # In a product of two rows, a far larger column rounds the others away.
-        squares = squared_lengths(X.T)
-        if squares.max() / 1e6 < squares[squares > 0].min(initial=np.inf):
-            return DualForm(X, codes, margin)
-    return TwoClasses(X, codes, margin)
 
 
 def train(
