@@ -10,7 +10,7 @@ import numpy as np
 
 from mlnotes._core.arrays import ColumnLike, Floats, TableLike
 from mlnotes._core.errors import not_fitted
-from mlnotes._core.table import Columns, check_values, read_table
+from mlnotes._core.table import Columns, check_values, is_ready, read_table
 
 Fit = TypeVar("Fit", bound=Callable[..., Any])
 Model = TypeVar("Model")
@@ -131,6 +131,9 @@ class Estimator(Configurable):
         self, X: TableLike, categorical: bool | Collection[Any] = False
     ) -> Floats:
         """Read X in `fit`, and remember its columns. Never write to the result."""
+        if not categorical and is_ready(X):
+            self._remember(Columns(None, [None] * X.shape[1]))
+            return np.asarray(X)
         values, columns = read_table(X, categorical=categorical)
         check_values(values, columns, text=self._takes_text, blanks=self._takes_blanks)
         self._remember(columns)
@@ -145,6 +148,10 @@ class Estimator(Configurable):
     def _read_X(self, X: TableLike) -> Floats:
         """Read X after `fit`, with its columns ordered and coded as they were then."""
         self._check_fitted()
+        known = self._columns.categories
+        coded = self._takes_text and any(c is not None for c in known)
+        if not coded and is_ready(X) and X.shape[1] == len(known):
+            return np.asarray(X)
         values, columns = read_table(X, self._columns)
         check_values(values, columns, text=self._takes_text, blanks=self._takes_blanks)
         return values

@@ -1,7 +1,6 @@
 """Read X, in whatever form it comes, into one array of floats."""
 
 from collections.abc import Collection, Mapping
-from types import NoneType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,11 +16,6 @@ class Columns(NamedTuple):
     names: list[Any] | None  # None if the table had no header
     categories: list[Labels | None]  # for each column; None where it is numeric
     owner: str = "the model"  # whose fit saw them
-
-    @property
-    def numeric(self) -> bool:
-        """Whether every column holds numbers."""
-        return set(map(type, self.categories)) == {NoneType}
 
     def describe(self, j: int) -> str:
         """Name column j for an error message."""
@@ -120,8 +114,6 @@ def read_table(
     numbers are categories: in every column, or in those that it names or numbers.
     Naming a column, like a categorical type, vouches for whatever text it holds.
     """
-    if not categorical and _is_ready(X, fitted):
-        return X, fitted or Columns(None, [None] * X.shape[1])
     header, cells = read_cells(X, fitted)
     declared = [False] * len(cells)
     known: list[Labels | None] = [None] * len(cells)
@@ -155,11 +147,11 @@ def read_table(
     return values.T, columns
 
 
-def _is_ready(X: TableLike, fitted: Columns | None) -> bool:
-    """Tell whether X is already the array of floats that `read_table` would make."""
-    if type(X) is not np.ndarray or X.ndim != 2 or X.dtype != float or not X.size:
+def is_ready(X: TableLike) -> bool:
+    """Tell whether X is already a table of finite floats, with nothing to read."""
+    if type(X) is not np.ndarray or X.ndim != 2 or X.dtype != float:
         return False
-    return fitted is None or (len(fitted.categories) == X.shape[1] and fitted.numeric)
+    return X.size > 0 and all_finite(X)
 
 
 def read_cells(
@@ -213,9 +205,7 @@ def check_values(
     values: Floats, columns: Columns, *, text: bool = False, blanks: bool = False
 ) -> None:
     """Refuse infinity, and refuse text and blanks unless they are allowed."""
-    for j, categories in enumerate(
-        () if text or columns.numeric else columns.categories
-    ):
+    for j, categories in enumerate(() if text else columns.categories):
         if categories is not None and len(categories):
             raise ValueError(
                 f"{columns.describe(j)} holds categories, such as "
@@ -223,8 +213,6 @@ def check_values(
                 "Encode it with mlnotes.data.OneHotEncoder, or drop it. If other "
                 "columns hold numbers, use ByColumn(text=OneHotEncoder())."
             )
-    if all_finite(values):
-        return
     fine = ~np.isinf(values) if blanks else np.isfinite(values)
     if not fine.all():
         row, j = np.argwhere(~fine)[0].tolist()

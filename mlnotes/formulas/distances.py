@@ -47,16 +47,17 @@ class PointSet:
         # median of a few rows will do, and one wild value cannot drag it away.
         few = np.sort(B[:: 1 + len(B) // 32], axis=0)
         self.origin = few[len(few) // 2]
-        self.right = self._extend(B)
-        self.right[:, -2] = 1
-        self.right[:, -1] = squared_lengths(self.right[:, :-2])  # [b, 1, ‖b‖²]
+        self.right = np.empty((len(B), B.shape[1] + 2))  # [b, 1, ‖b‖²]
+        b = np.subtract(B, self.origin, out=self.right[:, :-2])
+        self.right[:, -2], self.right[:, -1] = 1, squared_lengths(b)
 
     def left(self, A: Floats) -> Floats:
         """Turn each a into [-2a, ‖a‖², 1]. Its dot with [b, 1, ‖b‖²] is ‖a - b‖²."""
-        left = self._extend(A)
-        left[:, -2] = squared_lengths(left[:, :-2])
-        left[:, -1] = 1
-        left[:, :-2] *= -2
+        a = A - self.origin
+        left = np.empty((len(a), a.shape[1] + 2))
+        left[:, -2], left[:, -1] = squared_lengths(a), 1
+        a *= -2
+        left[:, :-2] = a
         return left
 
     def squared_distances(self, A: Floats, rows: Ints | slice = slice(None)) -> Floats:
@@ -72,12 +73,6 @@ class PointSet:
             D[i, j] = paired_squared_distances(A, self.B[rows], i, j)
         return D
 
-    def _extend(self, A: Floats) -> Floats:
-        """Return A as seen from the new origin, with two more columns to fill."""
-        extended = np.empty((len(A), A.shape[1] + 2))
-        np.subtract(A, self.origin, out=extended[:, :-2])
-        return extended
-
 
 def paired_squared_distances(A: Floats, B: Floats, i: Ints, j: Ints) -> Floats:
     """Return ‖A[i] - B[j]‖² for each pair of row numbers, by direct subtraction."""
@@ -89,7 +84,7 @@ def paired_squared_distances(A: Floats, B: Floats, i: Ints, j: Ints) -> Floats:
 
 def squared_lengths(A: Floats) -> Floats:
     """Return ‖a‖² for each row a."""
-    lengths: Floats = np.einsum("...j,...j->...", A, A)
+    lengths: Floats = np.vecdot(A, A)
     return lengths
 
 

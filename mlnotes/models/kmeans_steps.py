@@ -182,8 +182,8 @@ class Clusters:
             change = self._add_up(new, self.terms.take(moved, axis=0), leaving=old)
             self.sums += change
             # If a huge row has left, only its rounding error remains. Then start over.
-            sums, change = self.sums[..., :-1], change[..., :-1]
-            if (squared_lengths(sums) >= CANCELED**2 * squared_lengths(change)).all():
+            left, gone = np.abs([self.sums, change])[..., :-1].max(axis=-1)
+            if (left >= CANCELED * gone).all():
                 return
         self.sums = self._add_up(self.labels, self.terms)
 

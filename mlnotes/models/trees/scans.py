@@ -139,9 +139,7 @@ class ClassScan(Scan[Counts]):
         # The best threshold is never inside a stretch of rows of one class. With the
         # rank blanked out, a key changes only with the class or the trial.
         keep = changes(keys & ~(ones(self.rank_bits) << class_bits))
-        needed = ~(
-            is_cut[:-2] & is_cut[2:]
-        )  # beside a value whose classes may be mixed
+        needed = ~(is_cut[:-2] & is_cut[2:])  # beside a value of mixed classes
         if self.min_leaf > 1:  # if the best threshold is ruled out, any may be next
             needed[:] = True
         elif is_text is not None:
