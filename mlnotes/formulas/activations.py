@@ -108,15 +108,14 @@ def relu(z: ArrayLike) -> Floats:
     Returns
     -------
     ndarray
-        Values of 0 or more, in the shape of `z`.
+        Values of 0 or more, in the shape of `z`. They have 32 bits if `z` has.
 
     Examples
     --------
     >>> relu([-2, 0, 3]).tolist()
     [0.0, 0.0, 3.0]
     """
-    activation: Floats = np.maximum(np.asarray(z, dtype=float), 0.0)
-    return activation
+    return _as_floats(z).clip(0.0, np.inf)  # quicker than np.maximum(z, 0)
 
 
 def relu_derivative(z: ArrayLike) -> Floats:
@@ -130,14 +129,16 @@ def relu_derivative(z: ArrayLike) -> Floats:
     Returns
     -------
     ndarray
-        Zeros and ones. At the kink, z = 0, the slope is taken to be 0.
+        Zeros and ones. At the kink, z = 0, the slope is taken to be 0. They have
+        32 bits if `z` has.
 
     Examples
     --------
     >>> relu_derivative([-2, 0, 3]).tolist()
     [0.0, 0.0, 1.0]
     """
-    return (np.asarray(z, dtype=float) > 0).astype(float)
+    z = _as_floats(z)
+    return (z > 0.0).astype(z.dtype)
 
 
 def softmax(z: ArrayLike, axis: int = -1) -> Floats:
@@ -191,3 +192,9 @@ def log_softmax(z: ArrayLike, axis: int = -1) -> Floats:
     shifted: Floats = z - z.max(axis=axis, keepdims=True)
     shifted -= np.log(np.exp(shifted).sum(axis=axis, keepdims=True))
     return shifted
+
+
+def _as_floats(z: ArrayLike) -> Floats:
+    """Read scores, and leave 32-bit floats as they are, since ReLU rounds nothing."""
+    z = np.asarray(z)
+    return z if z.dtype.type is np.float32 else np.asarray(z, dtype=float)

@@ -33,8 +33,7 @@ def squared_loss(z: ArrayLike, y: ArrayLike) -> Floats:
     >>> squared_loss([1, 5], [1, 2]).tolist()
     [0.0, 9.0]
     """
-    z, y = paired(z, y)
-    return (z - y) ** 2
+    return squared_loss_and_gradient(z, y)[0]
 
 
 def squared_loss_gradient(z: ArrayLike, y: ArrayLike) -> Floats:
@@ -55,8 +54,14 @@ def squared_loss_gradient(z: ArrayLike, y: ArrayLike) -> Floats:
     >>> squared_loss_gradient([1, 5], [1, 2]).tolist()
     [0.0, 6.0]
     """
+    return squared_loss_and_gradient(z, y)[1]
+
+
+def squared_loss_and_gradient(z: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    """Return each row's loss and its slope, which share their error."""
     z, y = paired(z, y)
-    return 2 * (z - y)
+    error = z - y
+    return error**2, 2.0 * error
 
 
 def logistic_loss(z: ArrayLike, y: ArrayLike) -> Floats:
@@ -181,12 +186,13 @@ def softmax_loss_and_gradient(z: ArrayLike, y: ArrayLike) -> tuple[Floats, Float
     Z, true = by_class(z, y)  # Z is z.T, and `true` locates the true classes in it
     shifted = Z - Z.max(axis=0)  # so that no exp overflows
     true_scores = shifted.take(true)
-    slopes = np.exp(shifted, out=shifted)
-    total = slopes.sum(axis=0)
-    slopes /= total  # p_k
+    slopes = np.exp(shifted, out=shifted)  # p_k, once divided by the total
     # p_y - 1 is minus the sum of the other p_k, which keeps its digits near p_y = 1.
-    slopes.put(true, 0)
-    slopes.put(true, 0 - slopes.sum(axis=0))
+    slopes.put(true, 0.0)
+    others = slopes.sum(axis=0)
+    slopes.put(true, 0.0 - others)
+    total = others + np.exp(true_scores)
+    slopes /= total
     return (np.log(total) - true_scores).T, slopes.T
 
 

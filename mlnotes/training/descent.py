@@ -16,6 +16,7 @@ from mlnotes._core import (
     Floats,
     Ints,
     Seed,
+    all_finite,
     check_integer,
     check_memory,
     clone,
@@ -163,7 +164,7 @@ def descend(
         for _ in progress(range(max_iter), "Descending"):
             before = theta
             theta, loss, gradient = epochs.run(optimizer, theta, loss, gradient)
-            if not (math.isfinite(loss) and np.isfinite(theta).all()):
+            if not (math.isfinite(loss) and all_finite(np.asarray(theta))):
                 stopped = "diverged"
                 break
             stopped = rules.met(gradient, before, theta, loss - losses[-1])

@@ -21,6 +21,8 @@ from mlnotes._core import (
     check_number,
 )
 from mlnotes.formulas import (
+    relu,
+    relu_derivative,
     sigmoid,
     sigmoid_derivative,
     tanh,
@@ -140,7 +142,8 @@ class Dense(Layer):
 
     def gradients(self, X: Floats, G: Floats) -> dict[str, Floats]:
         """Multiply the input at one end of each weight by the slope at the other."""
-        return {"W": X.T @ G, "b": G.T @ np.ones(len(G), G.dtype)}
+        ones = np.ones(len(G), G.dtype)
+        return {"W": X.T.dot(G), "b": G.T.dot(ones)}  # .dot is @, with less overhead
 
 
 class ReLU(Layer):
@@ -154,11 +157,11 @@ class ReLU(Layer):
 
     def forward(self, X: Floats) -> Floats:
         """Zero the negative entries."""
-        return np.asarray(X).clip(0.0, np.inf)  # quicker than np.maximum(X, 0)
+        return relu(X)
 
     def backward(self, X: Floats, G: Floats) -> Floats:
         """Pass the gradient only where the input was positive."""
-        slopes = (X > 0).astype(G.dtype)
+        slopes = relu_derivative(X)
         slopes *= G  # in place, which saves an array
         return slopes
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from mlnotes._core import (
     Floats,
+    Ints,
     Seed,
     check_choice,
     check_integer,
@@ -21,14 +23,13 @@ from mlnotes.formulas.losses import (
     logistic_loss,
     logistic_loss_gradient,
     softmax_loss_and_gradient,
-    squared_loss,
-    squared_loss_gradient,
+    squared_loss_and_gradient,
 )
 from mlnotes.models.networks.layers import Layer, Shape
 
 # Each takes scores and labels, and returns every row's loss and its slopes.
 LOSSES: dict[str, Callable[[Floats, ArrayLike], tuple[Floats, Floats]]] = {
-    "squared": lambda z, y: (squared_loss(z, y), squared_loss_gradient(z, y)),
+    "squared": squared_loss_and_gradient,
     "logistic": lambda z, y: (logistic_loss(z, y), logistic_loss_gradient(z, y)),
     "softmax": softmax_loss_and_gradient,
 }
@@ -133,18 +134,19 @@ class Network:
 
         `loss` is "squared" or "logistic" for one output, and "softmax" for several.
         """
-        self.theta = theta = np.asarray(theta, dtype=float)
+        theta = np.asarray(theta, dtype=float)
+        # Weight decay takes unused weights below 1e-38, where 32 bits are slow on many
+        # processors. This holds them off. In the other weights it rounds away.
+        self.theta = theta + 1e-12 if self.dtype == np.float32 else theta
         A = self.activations(X, rng)
         z = self._scores(A[-1], y, loss)
         losses, slopes = LOSSES[loss](z, y)
-        J = float(losses.sum()) / len(z)
         gradient = self.gradient(A, slopes.reshape(len(z), -1) / len(z))
-        for _, name, place, _ in self._slots:
-            if lam and name == "W":  # biases are not penalized
-                W = theta[place]
-                J += lam * float(W.dot(W))
-                gradient[place] += 2 * lam * W
-        return float(J), gradient
+        decay = 2 * lam * theta  # the penalty's gradient
+        decay[self._unpenalized] = 0.0
+        gradient += decay
+        penalty = float(decay.dot(theta)) / 2
+        return float(losses.sum()) / len(z) + penalty, gradient
 
     def forward(self, X: ArrayLike, rng: np.random.Generator | None = None) -> Floats:
         """Return the last layer's output, working through X a block at a time."""
@@ -167,15 +169,19 @@ class Network:
             raise ValueError(
                 f"theta has shape {theta.shape}, but the network needs {(self._size,)}."
             )
-        if theta.dtype == np.float32:
-            # Weight decay takes unused weights below 1e-38, where 32 bits are slow
-            # on many processors. This holds them off. In the others it rounds away.
-            theta += 1e-12
         for index, name, place, shape in self._slots:
             setattr(self.layers[index], name, theta[place].reshape(shape))
 
     def __repr__(self) -> str:
         return f"Network({self.layers}, input_shape={self.input_shape})"
+
+    @cached_property
+    def _unpenalized(self) -> Ints:
+        """The places in theta of the biases, and of all else that is not named W."""
+        free = np.zeros(self._size, dtype=bool)
+        for _, name, place, _ in self._slots:
+            free[place] = name != "W"
+        return np.flatnonzero(free)
 
     def _set_up(self, index: int, shape: Shape, rng: np.random.Generator) -> Shape:
         """Give a layer its parameters, and find its output's shape by trying it."""

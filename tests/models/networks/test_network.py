@@ -91,6 +91,16 @@ def test_32_bit_passes_give_the_64_bit_gradient_and_avoid_subnormal_weights():
     slopes = network.backward(A, np.ones((20, 3)))
     assert all(array.dtype == np.float32 for array in A + slopes)
     assert network.layers[0].W[0, 0] > np.finfo(np.float32).smallest_normal
+    network.theta = np.zeros(len(theta))
+    assert not network.theta.any()
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64, np.int8, object])
+def test_relu_works_in_32_bits_only_if_it_is_given_them(dtype):
+    X, G = np.array([[-2, 0, 3]], dtype), np.full((1, 3), 0.5)
+    floats = np.float32 if dtype is np.float32 else np.float64
+    assert_array_equal(ReLU().forward(X), floats([[0, 0, 3]]), strict=True)
+    assert_array_equal(ReLU().backward(X, G), floats([[0, 0, 0.5]]), strict=True)
 
 
 def test_shapes_and_parameter_counts():
