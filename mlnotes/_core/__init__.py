@@ -9,6 +9,7 @@ from mlnotes._core.arrays import (
     TableLike,
     all_finite,
     check_memory,
+    check_squares,
     row_blocks,
 )
 from mlnotes._core.cells import UNSEEN
@@ -59,6 +60,7 @@ __all__ = [
     "check_integer",
     "check_memory",
     "check_number",
+    "check_squares",
     "clone",
     "encode",
     "fresh_fit",

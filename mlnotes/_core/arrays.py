@@ -35,6 +35,16 @@ def all_finite(values: Floats) -> bool:
     return math.isfinite(np.vdot(flat, flat)) or bool(np.isfinite(flat).all())
 
 
+def check_squares(sums: Floats) -> Floats:
+    """Refuse data whose squares overflow."""
+    if not all_finite(sums):
+        raise ValueError(
+            "The data holds values too large to square, beyond about 1e150. Divide "
+            "those columns by a power of ten."
+        )
+    return sums
+
+
 def check_memory(n_numbers: int, what: str, cure: str) -> None:
     """Refuse to build an array that is past the limit, before any work is done."""
     if 8 * n_numbers > MAX_ARRAY_BYTES:

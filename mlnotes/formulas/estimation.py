@@ -9,6 +9,7 @@ from mlnotes._core import (
     Labels,
     all_finite,
     check_number,
+    check_squares,
     read_targets,
     row_blocks,
 )
@@ -227,16 +228,6 @@ def gaussians_by_class(X: Floats, y: Ints) -> tuple[Floats, Floats, Floats]:
     # variance of exactly 0.
     drift = total / n
     return mean + drift, np.maximum(check_squares(squares) / n - drift * drift, 0), n
-
-
-def check_squares(sums: Floats) -> Floats:
-    """Refuse data whose squares overflow."""
-    if not all_finite(sums):
-        raise ValueError(
-            "The data holds values too large to square, beyond about 1e150. Divide "
-            "those columns by a power of ten."
-        )
-    return sums
 
 
 def sum_by_class(X: Labels, y: Ints, K: int) -> Floats:

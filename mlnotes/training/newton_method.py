@@ -15,18 +15,19 @@ DAMPING = 1e-13  # the share added to the Hessian's diagonal, to keep it inverti
 def newton_step(gradient: Floats, hessian: Floats) -> Floats:
     """Solve H step = -g, whatever the parameters' units and even if H is singular."""
     scale, balanced = balance(hessian)
-    step: Floats = np.linalg.solve(balanced, gradient / scale) / -scale
-    return step
+    return np.asarray(np.linalg.solve(balanced, gradient / -scale))
 
 
-def balance(hessian: Floats) -> tuple[Floats, Floats]:
-    """Return each parameter's scale, and H in the units that make its diagonal 1."""
+def balance(hessian: Floats, damping: float = DAMPING) -> tuple[Floats, Floats]:
+    """Return each parameter's scale, and H with each row divided by its scale.
+
+    Elimination picks its pivots by comparing rows, which must be in the same units.
+    """
     scale = np.sqrt(hessian.diagonal())
     if np.count_nonzero(scale) < len(scale):
         scale[scale == 0] = 1
-    balanced = np.divide(hessian, scale, order="C")
-    balanced /= scale[:, None]
-    balanced.ravel()[:: len(scale) + 1] = 1 + DAMPING
+    balanced = np.divide(hessian, scale[:, None], order="C")
+    np.multiply(scale, 1 + damping, out=balanced.ravel()[:: len(scale) + 1])
     return scale, balanced
 
 
@@ -39,7 +40,7 @@ def newton(
     max_iter: int = 100,
     solve: Callable[[Floats, Floats], Floats] = newton_step,
     confirm: Callable[[Floats], bool] = lambda theta: True,
-    stretch: bool = False,
+    gentle: bool = False,
 ) -> Solution:
     """Minimize a convex function by the steps theta <- theta - t H⁻¹ g.
 
@@ -61,9 +62,9 @@ def newton(
         ``solve(g, H)`` returns -H⁻¹ g. Pass one if `hessian` returns H in factors.
     confirm : function, optional
         A second opinion. The search goes on while ``confirm(theta)`` is false.
-    stretch : bool, default False
-        Whether to try longer steps first while much of the loss is left to gain. That
-        suits a loss that flattens out toward 0, as the logistic loss does.
+    gentle : bool, default False
+        Whether the loss bends gently and flattens out toward 0, as the logistic loss
+        does. Then the early steps are stretched, and the last is taken unchecked.
 
     Returns
     -------
@@ -90,13 +91,15 @@ def newton(
         collapsing, size = gain <= last_gain / 100, max(abs(loss), 1e-3)
         if gain <= 1e-13 * size and confirm(theta):
             return Solution(theta, loss, t, "optimum" if collapsing else "flat")
-        if stretch and gain > 0.01 * size:
+        finished = collapsing and gain <= tol * size
+        if gentle and finished and confirm(theta + step):
+            return Solution(theta + step, loss - gain, t + 1, "optimum")
+        if gentle and gain > 1e-3 * size:
             step = step * (1 + math.sqrt(2 * min(gain / size, 1)))
         start, before = theta, loss
         theta, loss, gradient = line_search(
             objective, theta, loss, gradient, step, 0.25
         )
-        finished = collapsing and gain <= tol * size
         halted = loss >= before and gain <= 1e-6 * size
         if (finished or halted) and confirm(theta):
             return Solution(theta, loss, t + 1, "optimum" if finished else "flat")

@@ -474,7 +474,7 @@ def test_the_hessian_matches_finite_differences(K):
     theta = np.random.default_rng(1).normal(size=len(J.lams))
     steps = 1e-6 * np.eye(len(theta))
     expected = [(J(theta + h)[1] - J(theta - h)[1]) / 2e-6 for h in steps]
-    assert_allclose(J.hessian(theta), expected, atol=1e-8)
+    assert_allclose(J.expansion(theta)[2], expected, atol=1e-8)
 
 
 @every_model

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import warnings
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
 
@@ -176,7 +177,10 @@ class LinearRegressor(LinearModel, Regressor):
         return least_squares(rows, self.lam, intercept)
 
     def _objective(self, rows: Rows) -> Objective:
-        loss = Loss(squared_loss, squared_loss_gradient)
+        def loss(z: Floats, y: Floats) -> Iterator[Floats]:
+            yield squared_loss(z, y)
+            yield squared_loss_gradient(z, y)
+
         return Objective(rows, BlockSums(loss, 1, bool(self.fit_intercept)), self.lam)
 
     def _keep(self, W: Floats, b: Floats) -> None:
@@ -214,14 +218,13 @@ class LinearClassifier(LinearModel, Classifier):
         """Solve with far-off columns moved near zero, then correct the intercept."""
         seen = glance(rows, extremes=True)
         shift = seen.shift()[:-1] * self.fit_intercept
-        objective = self._objective(rows.shifted(shift))
-        objective = objective.prepared(seen.spread(), seen.highest - seen.lowest)
-        W, b = objective.split(self._solve(objective, shift))
+        objective = self._objective(rows.shifted(shift)).prepared(seen)
+        W, b = objective.split(self._solve(objective))
         self._keep(W, b - W @ shift)
 
     @abstractmethod
-    def _solve(self, objective: Objective, shift: Floats) -> Floats:
-        """Return the best theta. `shift` has been subtracted from the columns."""
+    def _solve(self, objective: Objective) -> Floats:
+        """Return the best theta."""
 
     def _objective(self, rows: Rows) -> Objective:
         K, weights = len(self.classes_), self._class_weights(rows)

@@ -59,6 +59,17 @@ def glance(rows: Rows, extremes: bool) -> Glance:
     return rows.reduce(of_block, merge)[1]
 
 
+def with_ones(X: Floats, intercept: bool = True) -> Floats:
+    """Return a copy of X, with a last column of ones if there is an intercept.
+
+    The copy lies column by column in memory, so NumPy works along its long side.
+    """
+    n, d = X.shape
+    A = np.empty((n, d + intercept), order="F")
+    A[:, :d], A[:, d:] = X, 1
+    return A
+
+
 def _extreme(pick: np.ufunc, X: Floats) -> Floats:
     """Return each column's minimum or maximum. NumPy is quicker on a few long rows."""
     n, d = X.shape

@@ -74,7 +74,7 @@ def _solver(H: Floats, diagonal: Floats) -> Callable[[Floats], Floats]:
     """Add the diagonal to H, in place, and return g -> H⁻¹ g."""
     H.flat[:: len(H) + 1] += diagonal
     scale, balanced = balance(H)
-    return lambda g: np.linalg.solve(balanced, g / scale) / scale
+    return lambda g: np.asarray(np.linalg.solve(balanced, g / scale))
 
 
 def _factored_solver(form: Factored, R: Floats) -> Callable[[Floats], Floats]:

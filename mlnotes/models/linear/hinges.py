@@ -13,7 +13,6 @@ import itertools
 import numpy as np
 
 from mlnotes._core import Bools, Floats, Ints
-from mlnotes.models.linear.curvature import Factored
 from mlnotes.models.linear.objective import Objective
 
 
@@ -43,11 +42,7 @@ class Hinges:
 
     def hessian(self, curvatures: Floats) -> Floats:
         """Return B diag(curvatures) B', in the objective's form."""
-        form = self.objective.sums.form
-        if isinstance(form, Factored) or self.B.size > 1e5:  # else symmetry won't pay
-            return form.of_rows((self.B * np.sqrt(curvatures)).T)
-        H: Floats = (self.B * curvatures).dot(self.B.T)
-        return H
+        return self.objective.sums.form.of_rows(self.B.T, curvatures)
 
     def overlaps(self, chosen: Ints, give: Floats) -> Floats:
         """Return B' diag(give) B, for the chosen hinges only."""
@@ -100,9 +95,9 @@ class ClassHinges(Hinges):
 
     def hessian(self, curvatures: Floats) -> Floats:
         """Return the Hessian, from one block for each pair of classes."""
-        root = np.sqrt(curvatures)
-        curved = ((j, k, (B * root[among]).T) for j, k, among, B in self.pairs)
-        return self.objective.sums.form.of_pairs(curved, self.K, len(self.B))
+        form = self.objective.sums.form
+        sums = ((j, k, form.of_rows(B.T, curvatures[i])) for j, k, i, B in self.pairs)
+        return form.of_pairs(sums, self.K, len(self.B))
 
     def overlaps(self, chosen: Ints, give: Floats) -> Floats:
         """Return the overlaps of the rows, times those of their pairs of classes."""

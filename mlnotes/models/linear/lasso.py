@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlnotes._core import Floats, Ints, Seed, progress
+from mlnotes._core import Floats, Ints, Seed, check_squares, progress
 from mlnotes.models.linear.base import LinearRegressor
 from mlnotes.models.linear.columns import glance
 from mlnotes.models.linear.least_squares import is_well_conditioned, least_squares
 from mlnotes.models.linear.moments import FAR_OFF, Moments, moments
-from mlnotes.models.linear.objective import Objective, check_sums
+from mlnotes.models.linear.objective import Objective
 from mlnotes.models.linear.rows import LocalRows, Rows
 from mlnotes.models.linear.signs import rough_lasso, solve_by_guessing
 from mlnotes.training import Optimizer
@@ -182,7 +182,7 @@ class Lasso(LinearRegressor):
     def _sweep(self, sums: Moments, n: int, w: Floats, limit: int) -> bool:
         """Move w for at most `limit` rounds. Tell whether it reached the optimum."""
         limit = min(limit, self.max_iter + 1 - self.n_iter_)
-        G, c = check_sums(sums.XtX) / n, check_sums(sums.Xty) / n
+        G, c = check_squares(sums.XtX) / n, check_squares(sums.Xty) / n
         rounds = solve_lasso(G, c, self.lam, w, self.tol, limit)
         self.n_iter_ += rounds
         return rounds < limit
@@ -228,4 +228,4 @@ def _pulls(rows: Rows, w: Floats, intercept: bool) -> Floats:
 
     products, x_sum, error_sum = rows.reduce(of_block)
     centered = products - intercept * error_sum / rows.n * x_sum
-    return check_sums(np.abs(centered) * (2 / rows.n))
+    return check_squares(np.abs(centered) * (2 / rows.n))

@@ -8,10 +8,9 @@ import contextlib
 
 import numpy as np
 
-from mlnotes._core import Bools, Floats
+from mlnotes._core import Bools, Floats, check_squares
 from mlnotes.models.linear.columns import glance
 from mlnotes.models.linear.moments import Moments, moments
-from mlnotes.models.linear.objective import check_sums
 from mlnotes.models.linear.rows import LocalRows, Rows
 
 NOISE = 2e-15  # of a column's size: about ten rounding errors
@@ -37,7 +36,7 @@ def least_squares(rows: Rows, lam: float, intercept: bool) -> tuple[Floats, floa
     R, means = few_rows(rows.shifted(shift[:-1], shift[-1]), intercept)
     x_mean, y_mean = means[:-1] + shift[:-1], means[-1] + shift[-1]
     level = np.sqrt(n) * np.abs(x_mean)
-    w = solve_few_rows(check_sums(R)[:, :-1], R[:, -1], n * lam, level)
+    w = solve_few_rows(check_squares(R)[:, :-1], R[:, -1], n * lam, level)
     return w, y_mean - x_mean @ w
 
 

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterator
 
 import numpy as np
 
-from mlnotes._core import ConvergenceWarning, Floats, Seed, TableLike
+from mlnotes._core import ConvergenceWarning, Floats, Labels, Seed, TableLike
 from mlnotes.formulas import (
     log_softmax,
     logistic_loss,
-    logistic_loss_curvature,
     logistic_loss_gradient,
     sigmoid,
     softmax,
-    softmax_loss,
-    softmax_loss_gradient,
 )
 from mlnotes.formulas.losses import softmax_loss_and_gradient
 from mlnotes.models.base import ClassWeight
@@ -24,13 +22,22 @@ from mlnotes.models.linear.objective import Loss, Objective
 from mlnotes.models.linear.smooth import minimize
 from mlnotes.training import Optimizer
 
-LOGISTIC = Loss(logistic_loss, logistic_loss_gradient, logistic_loss_curvature)
-SOFTMAX = Loss(
-    softmax_loss,
-    softmax_loss_gradient,
-    both=softmax_loss_and_gradient,
-    probabilities=softmax,
-)
+
+def logistic_terms(z: Floats, y: Labels) -> Iterator[Floats]:
+    """Yield each row's loss, slope and curvature, for two classes."""
+    y = y.astype(float)
+    yield logistic_loss(z, y)
+    yield (slopes := logistic_loss_gradient(z, y))
+    wrong = np.abs(slopes)  # the probability of the other class, p or 1 - p
+    yield wrong - wrong * wrong
+
+
+def softmax_terms(z: Floats, y: Labels) -> Iterator[Floats]:
+    """Yield each row's loss, slopes and probabilities."""
+    losses, slopes = softmax_loss_and_gradient(z, y)
+    yield from (losses, slopes)
+    # A wrong class's slope is its p_k. Only the true class has a slope below 0.
+    yield np.where(slopes.T < 0, np.exp(-losses), slopes.T).T
 
 
 class LogisticRegression(LinearClassifier):
@@ -121,9 +128,9 @@ class LogisticRegression(LinearClassifier):
         return log_softmax(np.array([0 * z, z]).T if z.ndim == 1 else z)
 
     def _loss(self) -> Loss:
-        return LOGISTIC if len(self.classes_) == 2 else SOFTMAX
+        return logistic_terms if len(self.classes_) == 2 else softmax_terms
 
-    def _solve(self, objective: Objective, shift: Floats) -> Floats:
+    def _solve(self, objective: Objective) -> Floats:
         run = minimize(
             objective, np.zeros(len(objective.lams)), self.tol, self.max_iter
         )
@@ -147,6 +154,6 @@ class LogisticRegression(LinearClassifier):
 def _has_certain_row(objective: Objective, theta: Floats) -> bool:
     sums = objective.sums
     lowest = objective.rows.reduce(
-        lambda X, y: float(sums.loss.value(sums.scores(theta, X), y).min()), min
+        lambda X, y: float(next(sums.loss(sums.scores(theta, X), y)).min()), min
     )
     return lowest < 1e-8

@@ -77,9 +77,9 @@ def extrapolate(
     as the width changes, so the last prediction is exact. The lowest objective is
     convex in the width, so its prediction is a lower bound. `wider` is 0.1% wider.
     """
-    loss, gradient = smooth(theta)
+    loss, gradient, H = smooth.expansion(theta)
     wider_loss, wider_gradient = wider(theta)
-    drift = smooth.sums.form.step(wider_gradient - gradient, smooth.hessian(theta))
+    drift = smooth.sums.form.step(wider_gradient - gradient, H)
     return theta - 1001 * drift, loss + 1000 * (loss - wider_loss)
 
 
@@ -99,7 +99,7 @@ def sharpen_hinge_roughly(
     width *= min(max(1e-4 * faint, 1), 1e6)
     for _ in range(3 * MAX_WIDTHS):
         smooth = rounded(width)
-        run = quasi_newton(smooth, theta, accuracy, max_iter)
+        run = quasi_newton(smooth, theta, accuracy, max_iter, gentle=False)
         theta, steps = run.theta, steps + run.n_iter
         guess = theta + (theta - last) * NARROWING / (1 - NARROWING)  # for width 0
         # Rounding leaves rows just inside the margin. A slight stretch moves them out.

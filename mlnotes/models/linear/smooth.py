@@ -4,13 +4,16 @@ Newton needs few passes over the rows, but each costs about n p² for p paramete
 L-BFGS needs more passes, at about n p each.
 """
 
+import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from mlnotes._core import Floats, Labels
-from mlnotes.models.linear.objective import FAR, Objective, check_sums
+from mlnotes.models.linear.columns import with_ones
+from mlnotes.models.linear.curvature import Squared
+from mlnotes.models.linear.objective import FAR, Objective
 from mlnotes.models.linear.rows import LocalRows, Rows
 from mlnotes.training import Solution, lbfgs, newton
 from mlnotes.training.newton_method import balance
@@ -45,8 +48,7 @@ def minimize(
         theta, steps = run.theta, run.n_iter
     if rows.remote and objective.lams.any() and objective.reach <= FAR:
         theta = head_start(objective, theta)
-    objective.eager = rows.remote
-    run = newton_on(objective, theta, tol, max_iter - steps, stretch=True)
+    run = newton_on(objective, theta, tol, max_iter - steps, gentle=True)
     return run._replace(n_iter=steps + run.n_iter) if steps else run
 
 
@@ -55,18 +57,28 @@ def newton_on(
     theta: Floats,
     tol: float,
     max_iter: int,
-    stretch: bool = False,
+    gentle: bool = False,
 ) -> Solution:
     """Run Newton's method. If there are outliers, stop only once the pulls cancel."""
+    latest: list[Floats] = []  # the last point tried, and the Hessian from that pass
+
+    def evaluate(theta: Floats) -> tuple[float, Floats]:
+        J, gradient, H = objective.expansion(theta)
+        latest[:] = theta, H
+        return J, gradient
+
+    def hessian(theta: Floats) -> Floats:
+        return latest[1] if theta is latest[0] else objective.expansion(theta)[2]
+
     return newton(
-        objective,
-        objective.hessian,
+        evaluate,
+        hessian,
         theta,
         tol=tol,
         max_iter=max_iter,
         solve=objective.sums.form.step,
         confirm=lambda theta: objective.reach < 100 or is_balanced(objective, theta),
-        stretch=stretch,
+        gentle=gentle,
     )
 
 
@@ -83,7 +95,7 @@ def head_start(objective: Objective, theta: Floats) -> Floats:
     def solve(few: Rows) -> Floats:
         near = Objective(few, sums, lam, squared_spread=spread)
         # Few steps, or a class that the sample lacks would be pushed far away.
-        return newton(near, near.hessian, theta, tol=1e-4, max_iter=8).theta
+        return newton_on(near, theta, 1e-4, 8).theta
 
     return sample.in_one_place(solve)
 
@@ -94,7 +106,7 @@ def sampling_stride(rows: Rows) -> int:
 
 
 def quasi_newton(
-    objective: Objective, theta: Floats, tol: float, max_iter: int
+    objective: Objective, theta: Floats, tol: float, max_iter: int, gentle: bool = True
 ) -> Solution:
     """Run L-BFGS in ever longer rounds, each with a fresh guess at the curvature."""
     steps, length = 0, 12 if theta.any() else 4  # curvature changes fast at first
@@ -102,15 +114,12 @@ def quasi_newton(
         run = lbfgs(
             objective,
             theta,
-            precondition=preconditioner(objective, theta),
+            precondition=preconditioner(objective, theta, gentle),
             tol=tol,
             max_iter=min(length, max_iter - steps),
         )
-        theta, steps, length = (
-            run.theta,
-            steps + max(run.n_iter, 1),
-            max(3 * length, 24),
-        )
+        theta, steps = run.theta, steps + max(run.n_iter, 1)
+        length = max(3 * length, 24)
         if run.stopped != "max_iter":
             if is_balanced(objective, theta):
                 return run._replace(n_iter=steps)
@@ -118,45 +127,46 @@ def quasi_newton(
     return Solution(theta, run.loss, steps, "max_iter")
 
 
-def preconditioner(objective: Objective, theta: Floats) -> Callable[[Floats], Floats]:
+def preconditioner(
+    objective: Objective, theta: Floats, gentle: bool
+) -> Callable[[Floats], Floats]:
     """Return a cheap stand-in for H⁻¹, which undoes the columns' scales and overlaps.
 
     It measures the curvature on a sample of the rows, in as much detail as is cheap:
     all of H, a block of H for each class, one block for all classes, or its diagonal.
+    A class's own block helps only with a `gentle` loss, whose curvature changes slowly.
     """
     rows, sums, K = objective.rows, objective.sums, objective.sums.n_scores
     every = sampling_stride(rows)
     diagonal_only = rows.d > min(MAX_NEWTON, rows.n)
     few = len(theta) <= min(50 * every, 500) and not diagonal_only
-    by_class = (
-        bool(sums.loss.probabilities) and rows.d**2 <= 10 * rows.n and theta.any()
-    )
+    by_class = gentle and K > 1 and rows.d**2 <= 10 * rows.n and theta.any()
 
     def of_block(X: Floats, y: Labels) -> Floats:
         X, y = X[::every], y[::every]
         if few:
-            return sums.hessian(theta, X, y)[None]
-        C = sums.own_curvature(sums.scores(theta, X), y).T
+            return sums.expansion(theta, X, y)[2][None]
+        C = sums.own_curvature(theta, X, y)
         if diagonal_only:
             return sums.to_theta(C.mean(axis=0), X * X)
         if by_class:  # a class curves J mostly at the few rows near its boundary
-            slight = 0.3 * C.mean(axis=1, keepdims=True)
-            C = C * (slight < C)
-        curved = (sums.curved_rows(X, c) for c in (C if by_class else [C.mean(axis=0)]))
-        return np.array([A.T @ A for A in curved])
+            C *= C.mean(axis=1, keepdims=True) < C
+        else:
+            C = C.mean(axis=0, keepdims=True)
+        A = with_ones(X) if sums.intercept else X
+        return np.array([Squared().of_rows(A, c) for c in C])
 
-    with np.errstate(over="ignore", invalid="ignore"):
-        blocks = check_sums(rows.reduce(of_block)) * (every / rows.n)
+    blocks = rows.reduce(of_block) * (every / rows.n)
     least = objective.least_curvature[: blocks.shape[-1]]
     if diagonal_only:
         diagonal = np.tile(np.where(blocks + least > 0, blocks + least, 1), K)
         return lambda g: g / diagonal
-    scales, balanced = zip(*map(balance, blocks + np.diag(least)), strict=True)
-    scale = np.array(scales)[:, None]
-    inverses = np.linalg.inv(np.array(balanced) + 1e-10 * np.eye(len(least)))
+    blocks += np.diag(least)
+    scales, balanced = zip(*(balance(H, damping=1e-10) for H in blocks), strict=True)
+    scale, inverses = np.array(scales)[:, None], np.linalg.inv(np.array(balanced)).mT
 
     def precondition(g: Floats) -> Floats:
-        step: Floats = g.reshape(len(blocks), -1, len(least)) / scale @ inverses / scale
+        step: Floats = g.reshape(len(blocks), -1, len(least)) / scale @ inverses
         if len(blocks) > 1:  # a shift shared by all classes would only add penalty
             step -= step.sum(axis=0) / K
         return step.ravel()
@@ -173,7 +183,8 @@ def is_balanced(objective: Objective, theta: Floats) -> bool:
     sums, n = objective.sums, objective.rows.n
 
     def of_block(X: Floats, y: Labels) -> tuple[Floats, Floats]:
-        slopes = sums.weighted(sums.loss.gradient(sums.scores(theta, X), y), y)
+        _, slopes = itertools.islice(sums.loss(sums.scores(theta, X), y), 2)
+        slopes = sums.weighted(slopes, y)
         return sums.to_theta(slopes, X), sums.to_theta(slopes * slopes, X * X)
 
     pull, squares = objective.rows.reduce(of_block)

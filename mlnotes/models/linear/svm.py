@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 from typing import Self
 
 from mlnotes._core import (
@@ -129,25 +128,23 @@ class LinearSVM(LinearClassifier):
         self._fit_rows(LocalRows(X, codes))
         # Shrinking the scores a little moves the rows on the margin to just inside it.
         z = (X @ self.coef_.T + self.intercept_) * (1 - 1e-4)
-        losses = self._loss().value(z[:, 0] if z.shape[1] == 1 else z, codes)
+        losses = next(self._loss()(z[:, 0] if z.shape[1] == 1 else z, codes))
         self.support_ = losses.nonzero()[0]
         return self
 
     def _loss(self, width: float = 0.0) -> Loss:
         delta = check_number("delta", self.delta, above=0)
         if len(self.classes_) == 2:  # the classes 0 and 1 become y = -1 and +1
-            return Loss(
-                lambda z, k: hinge_loss(z, 2.0 * k - 1, width),
-                lambda z, k: hinge_loss_gradient(z, 2.0 * k - 1, width),
-                lambda z, k: hinge_loss_curvature(z, 2.0 * k - 1, width),
-            )
-        return Loss(
-            partial(multiclass_hinge_loss, delta=delta, width=width),
-            partial(multiclass_hinge_loss_gradient, delta=delta, width=width),
-            partial(multiclass_hinge_loss_curvature, delta=delta, width=width),
+            two = hinge_loss, hinge_loss_gradient, hinge_loss_curvature
+            return lambda z, k: (f(z, 2.0 * k - 1, width) for f in two)
+        many = (
+            multiclass_hinge_loss,
+            multiclass_hinge_loss_gradient,
+            multiclass_hinge_loss_curvature,
         )
+        return lambda z, k: (f(z, k, delta, width) for f in many)
 
-    def _solve(self, objective: Objective, shift: Floats) -> Floats:
+    def _solve(self, objective: Objective) -> Floats:
         whole, (objective, widen) = objective, narrowed(objective)
         margin = 1.0 if len(self.classes_) == 2 else self.delta
         slight = 0.1 * margin / (objective.rows.n * len(self.classes_))
@@ -180,7 +177,7 @@ class LinearSVM(LinearClassifier):
 
         def rounded(width: float) -> Objective:
             sums = replace(objective.sums, loss=self._loss(width))
-            return replace(objective, sums=sums, eager=exact and width > 0)
+            return replace(objective, sums=sums)
 
         # At twice the margin, every row starts on the rounded part.
         if exact:

@@ -34,8 +34,7 @@ def narrowed(objective: Objective) -> tuple[Objective, Callable[[Floats], Floats
     else:  # large values have rounded the small ones out of XX'
         L, Q = _factor(X)
         narrow = replace(objective, rows=LocalRows(L, rows.y))
-        seen = glance(narrow.rows, extremes=True)
-        narrow = narrow.prepared(seen.spread(), seen.highest - seen.lowest)
+        narrow = narrow.prepared(glance(narrow.rows, extremes=True))
 
     def widen(theta: Floats) -> Floats:
         V, b = np.split(theta.reshape(K, -1), [rows.n], axis=1)

@@ -12,11 +12,12 @@ from mlnotes._core import (
     TableLike,
     all_finite,
     check_number,
+    check_squares,
     fresh_fit,
     row_blocks,
 )
 from mlnotes.formulas import gaussian_log_pdf
-from mlnotes.formulas.estimation import check_squares, gaussians_by_class
+from mlnotes.formulas.estimation import gaussians_by_class
 from mlnotes.models.naive_bayes.base import NaiveBayes
 
 STEEP = 1e6  # terms up to this size cancel with an error under 1e-9

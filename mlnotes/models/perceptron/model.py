@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
+from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
@@ -245,19 +246,15 @@ class Perceptron(LinearClassifier):
         )
 
     def _loss(self) -> Loss:
-        def value(z: Floats, codes: Ints) -> Floats:
-            lead, _ = _lead_and_slope(z, codes)
-            if self.margin == 0:
-                return (lead <= 0).astype(float)
-            return rounded_hinge(self.margin - lead)
-
-        def gradient(z: Floats, codes: Ints) -> Floats:
+        def loss(z: Floats, codes: Ints) -> Iterator[Floats]:
             lead, slope = _lead_and_slope(z, codes)
-            return np.where(lead < needed_lead(self.margin), -slope.T, 0.0).T
+            mistakes = (lead <= 0).astype(float)
+            yield rounded_hinge(self.margin - lead) if self.margin else mistakes
+            yield np.where(lead < needed_lead(self.margin), -slope.T, 0.0).T
 
-        return Loss(value, gradient)
+        return loss
 
-    def _solve(self, objective: Objective, shift: Floats) -> Floats:
+    def _solve(self, objective: Objective) -> Floats:
         raise ValueError(
             "The perceptron's rule visits the rows one by one, so it needs them on one "
             "machine. Pass an optimizer, such as optimizer=SGD(lr=0.1)."

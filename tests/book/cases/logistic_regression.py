@@ -4,7 +4,7 @@ import numpy as np
 
 from mlnotes import formulas
 from mlnotes.models import ConvergenceWarning, LogisticRegression
-from mlnotes.models.linear.logistic import LOGISTIC
+from mlnotes.models.linear.logistic import logistic_terms
 from mlnotes.models.linear.objective import BlockSums, Objective
 from mlnotes.models.linear.rows import LocalRows
 from mlnotes.training import newton
@@ -45,7 +45,7 @@ def one_row(rng):
 
 
 def objective(X, y, lam):
-    return Objective(LocalRows(X, y), BlockSums(LOGISTIC), lam)
+    return Objective(LocalRows(X, y), BlockSums(logistic_terms), lam)
 
 
 def data_set(rng):
@@ -95,7 +95,7 @@ def newton_update(rng):
         r"\boldsymbol{\theta}": before,
         r"\boldsymbol{\theta} \leftarrow": after,
         r"\nabla J": J(before)[1],
-        r"\nabla^2 J": J.hessian(before),
+        r"\nabla^2 J": J.expansion(before)[2],
     }
 
 
@@ -106,7 +106,7 @@ def hessian(rng):
         "p": formulas.sigmoid(extended @ theta),
         r"\lambda": lam,
         "I_0": np.diag([1, 1, 1, 0]),
-        r"\nabla^2 J": objective(X, y, lam).hessian(theta),
+        r"\nabla^2 J": objective(X, y, lam).expansion(theta)[2],
     }
 
 
