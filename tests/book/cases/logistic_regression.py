@@ -102,11 +102,12 @@ def newton_update(rng):
 def hessian(rng):
     (X, y), theta, lam = made_up(rng), rng.normal(size=4), rng.uniform(0.1, 1)
     extended = np.column_stack([X, np.ones(len(X))])
+    J = LogisticRegression(lam).fit(X, y)._objective(LocalRows(X, y))
     return rows(extended) | {
         "p": formulas.sigmoid(extended @ theta),
         r"\lambda": lam,
         "I_0": np.diag([1, 1, 1, 0]),
-        r"\nabla^2 J": objective(X, y, lam).expansion(theta)[2],
+        r"\nabla^2 J": J.expansion(theta)[2],
     }
 
 
