@@ -18,14 +18,21 @@ from mlnotes._core.disguises import (
 UNSEEN = -1  # the code of a category that was not in the training data
 
 
-class Categories(np.ndarray[Any, np.dtype[Any]]):
-    """A column that is marked as categorical, as a DataFrame's can be."""
-
-
 class Factored(np.ndarray[Any, np.dtype[Any]]):
     """A column that may know what `distinct_cells` would find. Its copies do not."""
 
     found: tuple[list[Any], Ints] | None = None
+
+
+class Categories(Factored):
+    """A column that is marked as categorical, as a DataFrame's can be."""
+
+
+def as_categories(column: Labels) -> Categories:
+    """Mark a column as categorical, and keep what is known of its values."""
+    marked: Categories = column.view(Categories)
+    marked.found = getattr(column, "found", None)
+    return marked
 
 
 def is_blank(cell: object) -> bool:

@@ -82,6 +82,8 @@ def _is_arrow_text(values: Any) -> bool:
 
 def _named_column(column: Any) -> Labels:
     """Read a column of a frame or a dict, and keep its mark if it is categorical."""
+    if isinstance(column, Categories):
+        return column
     values = getattr(column, "array", column)  # quicker without pandas' index
     if _is_arrow_text(values):
         return _arrow_text(values)
@@ -246,9 +248,7 @@ def read_numbers(X: TableLike) -> Floats:
 
 
 def _is_declared_categorical(column: Any) -> bool:
-    """Tell whether a column is marked as categorical, here or by pandas or Polars."""
-    if isinstance(column, Categories):
-        return True
+    """Tell whether a column is marked as categorical by pandas or Polars."""
     kind = type(getattr(column, "dtype", None)).__name__
     return kind.startswith(("Categorical", "Enum"))
 

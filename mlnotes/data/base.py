@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlnotes._core import Estimator, Labels, TableLike, Transformer
-from mlnotes._core.cells import Categories
+from mlnotes._core.cells import as_categories
 
 
 class FeatureMaker(Transformer):
@@ -45,15 +45,26 @@ def with_names(
     """
     if names is None or not isinstance(reader, Estimator) or type(X) is not np.ndarray:
         return X
+    if X.dtype.kind == "f" and not categorical:
+        return NamedArray(X, _distinct(names))
+    return named_columns(X.T, names, categorical)
+
+
+def named_columns(
+    columns: Labels | list[Labels], names: Any, categorical: Collection[int]
+) -> TableLike:
+    """Return the columns by name, with those at the positions `categorical` marked."""
+    return {
+        name: as_categories(columns[j]) if j in categorical else columns[j]
+        for j, name in enumerate(_distinct(names))
+    }
+
+
+def _distinct(names: Any) -> list[Any]:
     header = list(names)
     if len(set(header)) < len(header):  # such as "a_b" + "c" beside "a" + "b_c"
-        header = [f"{name} ({j})" for j, name in enumerate(header)]
-    if X.dtype.kind == "f" and not categorical:
-        return NamedArray(X, header)
-    return {
-        name: X[:, j].view(Categories) if j in categorical else X[:, j]
-        for j, name in enumerate(header)
-    }
+        return [f"{name} ({j})" for j, name in enumerate(header)]
+    return header
 
 
 def categorical_out(step: Any) -> list[int]:

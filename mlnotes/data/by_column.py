@@ -5,10 +5,18 @@ from typing import Any, Self
 
 import numpy as np
 
-from mlnotes._core import ColumnLike, Columns, Labels, TableLike, clone, fresh_fit
+from mlnotes._core import (
+    ColumnLike,
+    Columns,
+    Estimator,
+    Labels,
+    TableLike,
+    clone,
+    fresh_fit,
+)
 from mlnotes._core.cells import Categories, read_column
 from mlnotes._core.table import find_column, read_cells
-from mlnotes.data.base import FeatureMaker, categorical_out, with_names
+from mlnotes.data.base import FeatureMaker, categorical_out, named_columns, with_names
 
 
 class ByColumn(FeatureMaker):
@@ -112,10 +120,13 @@ class ByColumn(FeatureMaker):
     def _apply(self, cells: Any, call: Any) -> list[Labels]:
         names, outputs = self._feature_names(), []
         for step, group in self.transformers_:
-            part = np.vstack([self._column(cells, j) for j in group]).T
-            if step is not None:
-                header = [names[j] for j in group]
-                part = call(step, with_names(part, header, step, self._text_in(group)))
+            columns = [self._column(cells, j) for j in group]
+            header, text = [names[j] for j in group], self._text_in(group)
+            if text and isinstance(step, Estimator):  # stacked, it would be reread
+                part = named_columns(columns, header, text)
+            else:
+                part = with_names(np.array(columns).T, header, step)
+            part = part if step is None else call(step, part)
             outputs.append(part.toarray() if hasattr(part, "toarray") else part)
         return outputs
 

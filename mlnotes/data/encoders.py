@@ -73,14 +73,14 @@ class Encoder(FeatureMaker):
 
     def _zeros(self, n_rows: int, widths: Ints) -> Floats:
         """Make room for the output, unless it is past the memory limit."""
-        j = int(widths.argmax())
+        j, total = int(widths.argmax()), sum(widths.tolist())
         check_memory(
-            n_rows * sum(widths.tolist()),
+            n_rows * total,
             "The encoded table",
             f"{self._columns.describe(j)} alone has {widths[j]:,} categories. Drop it, "
             "or merge its rare categories.",
         )
-        return np.zeros((n_rows, widths.sum()))
+        return np.zeros((n_rows, total))
 
 
 class OneHotEncoder(Encoder):

@@ -27,7 +27,7 @@ def sigmoid(z: ArrayLike) -> Floats:
     """
     z = np.asarray(z, dtype=float)
     # Below z = -709, exp(-z) overflows to infinity, and 1 / infinity is the right 0.
-    probability: Floats = 1 / (1 + np.exp(-z))
+    probability: Floats = 1.0 / (1.0 + np.exp(-z))
     return probability
 
 

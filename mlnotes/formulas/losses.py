@@ -86,7 +86,7 @@ def logistic_loss(z: ArrayLike, y: ArrayLike) -> Floats:
     """
     z, y = paired(z, y)
     # ln(1 + exp(z)) = max(z, 0) + ln(1 + exp(-|z|)), and this exp cannot overflow.
-    loss: Floats = np.maximum(z, 0) - y * z + np.log1p(np.exp(-np.abs(z)))
+    loss: Floats = np.maximum(z, 0.0) - y * z + np.log1p(np.exp(-np.abs(z)))
     return loss
 
 

@@ -26,7 +26,7 @@ from mlnotes._core import (
     read_classes,
     read_targets,
 )
-from mlnotes.formulas import squared_loss, squared_loss_gradient
+from mlnotes.formulas.losses import squared_loss_and_gradient
 from mlnotes.models.base import (
     Classifier,
     ClassWeight,
@@ -177,14 +177,15 @@ class LinearRegressor(LinearModel, Regressor):
         return least_squares(rows, self.lam, intercept)
 
     def _objective(self, rows: Rows) -> Objective:
-        def loss(z: Floats, y: Floats) -> Iterator[Floats]:
-            yield squared_loss(z, y)
-            yield squared_loss_gradient(z, y)
-
-        return Objective(rows, BlockSums(loss, 1, bool(self.fit_intercept)), self.lam)
+        sums = BlockSums(_squared_terms, 1, bool(self.fit_intercept))
+        return Objective(rows, sums, self.lam)
 
     def _keep(self, W: Floats, b: Floats) -> None:
         self.coef_, self.intercept_ = W[0], float(b[0])
+
+
+def _squared_terms(z: Floats, y: Floats) -> Iterator[Floats]:
+    yield from squared_loss_and_gradient(z, y)
 
 
 class LinearClassifier(LinearModel, Classifier):
