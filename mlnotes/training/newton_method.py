@@ -40,7 +40,8 @@ def newton(
     max_iter: int = 100,
     solve: Callable[[Floats, Floats], Floats] = newton_step,
     confirm: Callable[[Floats], bool] = lambda theta: True,
-    gentle: bool = False,
+    stretch: bool = False,
+    is_safe: Callable[[Floats], bool] = lambda step: False,
 ) -> Solution:
     """Minimize a convex function by the steps theta <- theta - t H⁻¹ g.
 
@@ -62,9 +63,11 @@ def newton(
         ``solve(g, H)`` returns -H⁻¹ g. Pass one if `hessian` returns H in factors.
     confirm : function, optional
         A second opinion. The search goes on while ``confirm(theta)`` is false.
-    gentle : bool, default False
-        Whether the loss bends gently and flattens out toward 0, as the logistic loss
-        does. Then the early steps are stretched, and the last is taken unchecked.
+    stretch : bool, default False
+        Whether to try longer steps first while much of the loss is left to gain. That
+        suits a loss that flattens out toward 0, as the logistic loss does.
+    is_safe : function, optional
+        If ``is_safe(step)`` is true of the last step, it needs no line search.
 
     Returns
     -------
@@ -92,9 +95,9 @@ def newton(
         if gain <= 1e-13 * size and confirm(theta):
             return Solution(theta, loss, t, "optimum" if collapsing else "flat")
         finished = collapsing and gain <= tol * size
-        if gentle and finished and confirm(theta + step):
+        if finished and is_safe(step) and confirm(theta + step):
             return Solution(theta + step, loss - gain, t + 1, "optimum")
-        if gentle and gain > 1e-3 * size:
+        if stretch and gain > 1e-3 * size:
             step = step * (1 + math.sqrt(2 * min(gain / size, 1)))
         start, before = theta, loss
         theta, loss, gradient = line_search(

@@ -21,6 +21,9 @@ from mlnotes.models import (
 )
 from mlnotes.models.linear import active_set, near_margin
 from mlnotes.models.linear import rows as rows_module
+from mlnotes.models.linear.logistic import logistic_terms
+from mlnotes.models.linear.objective import BlockSums, Objective
+from mlnotes.models.linear.smooth import newton_on
 from mlnotes.training import SGD, Adam, TimeDecay, numerical_gradient
 
 # Each model, with its number of classes. 0 stands for regression.
@@ -464,6 +467,15 @@ def test_the_gradient_matches_finite_differences(model, K):
     assert_allclose(
         J(theta)[1], numerical_gradient(lambda t: J(t)[0], theta), atol=1e-6
     )
+
+
+def test_a_last_step_that_promises_little_but_goes_far_is_checked():
+    # The full step moves the last row's score from -100, where it has no say, to 900.
+    X, y = np.array([[0.0, 0], [1, 0], [-1000, 1]]), np.zeros(3, dtype=int)
+    sums = BlockSums(logistic_terms, intercept=False)
+    J = Objective(rows_module.LocalRows(X, y), sums, squared_spread=1.0)
+    run = newton_on(J, np.array([-20.0, -20100]), 1e-8, 1, gentle=True)
+    assert J(run.theta)[0] == pytest.approx(np.log(2) / 3)
 
 
 @pytest.mark.parametrize("K", [2, 4])

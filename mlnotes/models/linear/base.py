@@ -218,7 +218,7 @@ class LinearClassifier(LinearModel, Classifier):
     def _optimize(self, rows: Rows) -> None:
         """Solve with far-off columns moved near zero, then correct the intercept."""
         seen = glance(rows, extremes=True)
-        shift = seen.shift()[:-1] * self.fit_intercept
+        shift = seen.shift(near=4)[:-1] * self.fit_intercept
         objective = self._objective(rows.shifted(shift)).prepared(seen)
         W, b = objective.split(self._solve(objective))
         self._keep(W, b - W @ shift)

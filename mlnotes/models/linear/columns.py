@@ -17,14 +17,17 @@ class Glance(NamedTuple):
     lowest: Floats
     highest: Floats
 
-    def shift(self) -> Floats:
-        """Return what to subtract from each column, which is 0 for those near zero.
+    def shift(self, near: float = 1) -> Floats:
+        """Return what to subtract from each column, or 0 if it is `near` ranges from 0.
 
         Sums of products lose the digits that all rows share, as timestamps do. The
         shift is one of the column's values, so a constant column becomes exact zeros.
         """
-        middle = self.sample[len(self.sample) // 2]
-        return np.where(np.abs(middle) > self.sample[-1] - self.sample[0], middle, 0.0)
+        middle, width = (
+            self.sample[len(self.sample) // 2],
+            self.sample[-1] - self.sample[0],
+        )
+        return np.where(np.abs(middle) > near * width, middle, 0.0)
 
     def spread(self) -> Floats:
         """Return roughly the range of each column of X, were it free of outliers."""

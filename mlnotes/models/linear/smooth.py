@@ -59,7 +59,10 @@ def newton_on(
     max_iter: int,
     gentle: bool = False,
 ) -> Solution:
-    """Run Newton's method. If there are outliers, stop only once the pulls cancel."""
+    """Run Newton's method. If there are outliers, stop only once the pulls cancel.
+
+    A `gentle` loss, unlike a hinge, keeps its curvature while a score moves a little.
+    """
     latest: list[Floats] = []  # the last point tried, and the Hessian from that pass
 
     def evaluate(theta: Floats) -> tuple[float, Floats]:
@@ -78,8 +81,15 @@ def newton_on(
         max_iter=max_iter,
         solve=objective.sums.form.step,
         confirm=lambda theta: objective.reach < 100 or is_balanced(objective, theta),
-        gentle=gentle,
+        stretch=gentle,
+        is_safe=lambda step: gentle and largest_move(objective, step) < 0.1,
     )
+
+
+def largest_move(objective: Objective, step: Floats) -> float:
+    """Return the most that a step changes any score."""
+    scores = objective.sums.scores
+    return objective.rows.reduce(lambda X, _: float(abs(scores(step, X)).max()), max)
 
 
 def head_start(objective: Objective, theta: Floats) -> Floats:
@@ -134,7 +144,7 @@ def preconditioner(
 
     It measures the curvature on a sample of the rows, in as much detail as is cheap:
     all of H, a block of H for each class, one block for all classes, or its diagonal.
-    A class's own block helps only with a `gentle` loss, whose curvature changes slowly.
+    A class's own block helps only with a `gentle` loss.
     """
     rows, sums, K = objective.rows, objective.sums, objective.sums.n_scores
     every = sampling_stride(rows)
@@ -150,23 +160,25 @@ def preconditioner(
         if diagonal_only:
             return sums.to_theta(C.mean(axis=0), X * X)
         if by_class:  # a class curves J mostly at the few rows near its boundary
-            C *= C.mean(axis=1, keepdims=True) < C
+            slight = 0.7 * C.mean(axis=1, keepdims=True)
+            C *= slight < C
         else:
             C = C.mean(axis=0, keepdims=True)
         A = with_ones(X) if sums.intercept else X
         return np.array([Squared().of_rows(A, c) for c in C])
 
-    blocks = rows.reduce(of_block) * (every / rows.n)
+    blocks = rows.reduce(of_block)
+    blocks *= every / rows.n
     least = objective.least_curvature[: blocks.shape[-1]]
     if diagonal_only:
         diagonal = np.tile(np.where(blocks + least > 0, blocks + least, 1), K)
         return lambda g: g / diagonal
-    blocks += np.diag(least)
-    scales, balanced = zip(*(balance(H, damping=1e-10) for H in blocks), strict=True)
-    scale, inverses = np.array(scales)[:, None], np.linalg.inv(np.array(balanced)).mT
+    for H in blocks:  # each is replaced by its inverse
+        scale, balanced = balance(H + np.diag(least), damping=1e-10)
+        np.divide(np.linalg.inv(balanced), scale, out=H)
 
     def precondition(g: Floats) -> Floats:
-        step: Floats = g.reshape(len(blocks), -1, len(least)) / scale @ inverses
+        step: Floats = g.reshape(len(blocks), -1, len(least)) @ blocks
         if len(blocks) > 1:  # a shift shared by all classes would only add penalty
             step -= step.sum(axis=0) / K
         return step.ravel()
