@@ -18,15 +18,13 @@ class Glance(NamedTuple):
     highest: Floats
 
     def shift(self, near: float = 1) -> Floats:
-        """Return what to subtract from each column, or 0 if it is `near` ranges from 0.
+        """Return what to subtract from each column: 0 if within `near` widths of zero.
 
         Sums of products lose the digits that all rows share, as timestamps do. The
         shift is one of the column's values, so a constant column becomes exact zeros.
         """
-        middle, width = (
-            self.sample[len(self.sample) // 2],
-            self.sample[-1] - self.sample[0],
-        )
+        middle = self.sample[len(self.sample) // 2]
+        width = self.sample[-1] - self.sample[0]
         return np.where(np.abs(middle) > near * width, middle, 0.0)
 
     def spread(self) -> Floats:

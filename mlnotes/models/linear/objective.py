@@ -40,9 +40,9 @@ class BlockSums:
     def scores(self, theta: Floats, X: Floats) -> Floats:
         """Return z, of shape (n,) for one score and (n, K) for several."""
         W = theta if self.n_scores == 1 else theta.reshape(self.n_scores, -1)
-        # Class by class in memory, which NumPy reduces fastest.
-        z: Floats = W[..., :-1] @ X.T + W[..., -1:] if self.intercept else W.dot(X.T)
-        return z.T
+        if not self.intercept:
+            return (W @ X.T).T  # class by class in memory, which NumPy reduces fastest
+        return (W[..., :-1] @ X.T + W[..., -1:]).T
 
     def weighted(self, per_row: Floats, y: Labels) -> Floats:
         """Multiply each row's entries by the weight of its class."""
@@ -53,10 +53,10 @@ class BlockSums:
 
     def to_theta(self, slopes: Floats, X: Floats) -> Floats:
         """Apply the chain rule: z has slope x in w, and slope 1 in b."""
-        table: Floats = slopes.T.dot(X)
-        if self.intercept:
-            table = np.concatenate([table, slopes.sum(axis=0)[..., None]], axis=-1)
-        return table.ravel()
+        if not self.intercept:
+            return (slopes.T @ X).ravel()
+        in_b = slopes.sum(axis=0)[..., None]
+        return np.concatenate([slopes.T @ X, in_b], axis=-1).ravel()
 
     def loss_and_gradient(
         self, theta: Floats, X: Floats, y: Labels
