@@ -34,7 +34,7 @@ def squared_distances(A: ArrayLike, B: ArrayLike) -> Floats:
     [[25.  2.]
      [13.  0.]]
     """
-    A, B = _as_points(A, B)
+    A, B = as_points(A, B)
     return PointSet(B).squared_distances(A)
 
 
@@ -67,11 +67,15 @@ class PointSet:
             self.right[rows] if isinstance(rows, slice) else self.right.take(rows, 0)
         )
         D: Floats = left @ right.T
+        self.remeasure(D, left, A, rows)
+        return D
+
+    def remeasure(self, D: Floats, left: Floats, A: Floats, rows: Ints | slice) -> None:
+        """Replace the entries of D = left @ right.T that have lost their digits."""
         suspects = np.less(D, CANCELED * left[:, -2:-1]).ravel().nonzero()[0]
         if len(suspects):
             i, j = np.divmod(suspects, D.shape[1])
             D[i, j] = paired_squared_distances(A, self.B[rows], i, j)
-        return D
 
 
 def paired_squared_distances(A: Floats, B: Floats, i: Ints, j: Ints) -> Floats:
@@ -107,7 +111,8 @@ def check_squarable(A: Floats, name: str = "X", *, fitting: bool = False) -> Flo
     return A
 
 
-def _as_points(A: ArrayLike, B: ArrayLike) -> tuple[Floats, Floats]:
+def as_points(A: ArrayLike, B: ArrayLike) -> tuple[Floats, Floats]:
+    """Read two tables whose distances can be measured and held."""
     A, B = np.asarray(A, dtype=float), np.asarray(B, dtype=float)
     if A.ndim != 2 or B.ndim != 2 or A.shape[1] != B.shape[1] or not len(B):
         raise ValueError(

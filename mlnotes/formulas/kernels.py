@@ -1,10 +1,12 @@
 """Kernels: dot products between rows, taken in a larger space of features."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes._core import Floats, check_integer, check_memory, check_number
-from mlnotes.formulas.distances import check_squarable, squared_distances
+from mlnotes._core import Floats, Ints, check_integer, check_memory, check_number
+from mlnotes.formulas.distances import PointSet, as_points, check_squarable
 
 
 def linear_kernel(X: ArrayLike, Y: ArrayLike | None = None) -> Floats:
@@ -97,11 +99,43 @@ def rbf_kernel(
     >>> rbf_kernel([[0, 0]], [[0, 0], [1, 1]], gamma=0.5).round(4).tolist()
     [[1.0, 0.3679]]
     """
-    X, Y = _two_tables(X, Y)
-    K = squared_distances(X, Y)
-    with np.errstate(over="ignore"):  # exp(-infinity) is the right 0
-        K *= -_read_gamma(gamma, X)
-    return np.exp(K, out=K)
+    X, Y = as_points(*_two_tables(X, Y))
+    matrix = RBFMatrix(X, Y, _read_gamma(gamma, X), careful=True)
+    compute = matrix.columns(np.arange(len(Y)))
+    return compute(np.arange(len(X)))
+
+
+class RBFMatrix:
+    """The RBF kernel of every row of X with every row of Y, computed part by part.
+
+    If `careful`, equal rows give exactly 1. Otherwise 12 digits are enough.
+    """
+
+    def __init__(
+        self, X: Floats, Y: Floats, gamma: float, careful: bool = False
+    ) -> None:
+        self.X, self.points, self.gamma = X, PointSet(Y), gamma
+        # With the origin moved into the data, [-2x, ‖x‖², 1]·[y, 1, ‖y‖²] = ‖x - y‖².
+        self.left, self.right = self.points.left(X), self.points.right
+        farthest = max(self.left[:, -2].max(initial=0), self.right[:, -1].max())
+        self.careful = careful or gamma * float(farthest) > 1000  # that sum may cancel
+        if not self.careful:
+            self.left *= -gamma  # this spares a pass over every part
+
+    def columns(self, chosen: Ints) -> Callable[[Ints], Floats]:
+        """Return a function that computes any rows of the chosen columns."""
+        right = self.right.take(chosen, 0).T.copy()
+
+        def compute(rows: Ints) -> Floats:
+            left = self.left.take(rows, 0)
+            K: Floats = left.dot(right)
+            if self.careful:  # measure close pairs again, before gamma scales them
+                self.points.remeasure(K, left, self.X[rows], chosen)
+                with np.errstate(over="ignore"):  # exp(-infinity) is the right 0
+                    K *= -self.gamma
+            return np.exp(K, out=K)
+
+        return compute
 
 
 def _read_gamma(gamma: float | None, X: Floats) -> float:

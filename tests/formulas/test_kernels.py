@@ -30,6 +30,12 @@ def test_rbf_keeps_its_digits_far_from_the_origin():
     assert rbf_kernel([[1e100]], [[0]], gamma=1e200) == 0
 
 
+def test_rbf_is_exactly_1_for_equal_rows_and_never_more():
+    K = rbf_kernel(np.random.default_rng(0).normal(size=(30, 5)), gamma=3)
+    assert (K.diagonal() == 1).all()
+    assert K.max() == 1
+
+
 def test_small_integers_do_not_wrap_around():
     assert linear_kernel(np.array([[100, 100]], dtype=np.int8)) == 20_000
 

@@ -1,4 +1,3 @@
-import functools
 import pickle
 
 import numpy as np
@@ -8,9 +7,10 @@ from sklearn.svm import SVC
 
 from mlnotes.data import OneHotEncoder, load_mushrooms
 from mlnotes.formulas import rbf_kernel
+from mlnotes.formulas.kernels import RBFMatrix
 from mlnotes.models import ConvergenceWarning, KernelSVM
 from mlnotes.models.kernel_svm import active_set, dual
-from mlnotes.models.kernel_svm.matrix import kernel_matrix
+from mlnotes.models.kernel_svm.matrix import KernelRows
 
 MOONS = datasets.make_moons(150, noise=0.25, random_state=0)
 
@@ -105,9 +105,39 @@ def test_with_no_free_row_the_intercept_is_the_middle_of_its_range():
 @pytest.mark.parametrize("far", [0, 10, 1e9])
 def test_the_prepared_matrix_keeps_the_digits_of_the_kernel(far):
     X = MOONS[0] + far * MOONS[1][:, None]
-    matrix = kernel_matrix(functools.partial(rbf_kernel, gamma=2), X[:50], X)
-    expected = np.exp(-2 * ((X[:50, None] - X) ** 2).sum(axis=2))
-    np.testing.assert_allclose(matrix.times(np.eye(150)), expected, rtol=1e-11)
+    rows, columns = np.arange(50)[::-1], np.arange(0, 150, 2)
+    K = RBFMatrix(X[:50], X, gamma=2).columns(columns)(rows)
+    expected = np.exp(-2 * ((X[rows, None] - X[columns]) ** 2).sum(axis=2))
+    np.testing.assert_allclose(K, expected, rtol=1e-11)
+
+
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_smo_starts_from_an_unsettled_guess_made_feasible(sign):
+    X, y, C = MOONS[0], 2.0 * MOONS[1] - 1, np.full(150, 0.01)
+    share = np.random.default_rng(0).uniform(-0.5, 1.5, 150).clip(0, 1)
+    guess = y * C * np.where(y == sign, 1, share)
+    K = KernelRows(RBFMatrix(X, X, gamma=1), np.arange(150))
+    a, r = active_set.warm_start(K, guess, y, C)
+    assert ((a * y >= 0) & (a * y <= C)).all()
+    assert abs(a.sum()) < 1e-13
+    np.testing.assert_allclose(a[y != sign], guess[y != sign], atol=1e-10)
+    np.testing.assert_allclose(r, y - rbf_kernel(X, gamma=1) @ a)
+
+
+def test_balanced_classes_on_their_bounds_leave_the_intercept_in_the_middle():
+    X, y = MOONS[0][:67], MOONS[1][:67]
+    model = KernelSVM(1, gamma=1, class_weight="balanced").fit(X, y)
+    z = model.decision_function(X)
+    assert len(model.support_) == 67
+    assert z[y == 1].max() == pytest.approx(-z[y == 0].min())
+
+
+def test_many_classes_start_from_earlier_machines_and_reach_the_optimum():
+    X, y = datasets.load_digits(n_class=5, return_X_y=True)
+    ours = KernelSVM(1 / 600, gamma=0.001, tol=1e-6).fit(X[:300], y[:300])
+    theirs = SVC(C=1, gamma=0.001, tol=1e-6).fit(X[:300], y[:300])
+    assert ours.support_.tolist() == sorted(theirs.support_)
+    np.testing.assert_allclose(ours.intercept_, -theirs.intercept_, atol=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -25,9 +25,10 @@ from mlnotes._core import (
 )
 from mlnotes.formulas import linear_kernel, polynomial_kernel, rbf_kernel
 from mlnotes.formulas.distances import check_squarable
+from mlnotes.formulas.kernels import RBFMatrix
 from mlnotes.models.base import Classifier, ClassWeight, best_class, class_weights
-from mlnotes.models.kernel_svm.dual import solve_dual
-from mlnotes.models.kernel_svm.matrix import Kernel, kernel_matrix
+from mlnotes.models.kernel_svm.dual import Problem, solve_dual
+from mlnotes.models.kernel_svm.matrix import Kernel, KernelMatrix, PlainMatrix, times
 
 MAX_ROWS = 100_000
 
@@ -133,19 +134,8 @@ class KernelSVM(Classifier):
         weights = class_weights(self.class_weight, self.classes_, np.bincount(codes))
         C = weights[codes] / (2 * lam * n)
 
-        moved = X - self._origin
-        matrix = kernel_matrix(self._kernel, moved, moved)
-        members = [codes == k for k in range(n_classes)]
-        pairs = list(itertools.combinations(range(n_classes), 2))
-        a, b = np.zeros((len(pairs), n)), np.zeros(len(pairs))
-        self.n_iter_, optimal = 0, True
-        for pair, (first, second) in enumerate(progress(pairs, "Pairs of classes")):
-            rows = (members[first] | members[second]).nonzero()[0]
-            signs = np.where(members[second][rows], 1.0, -1.0)
-            solution = solve_dual(matrix.among(rows), signs, C[rows], tol, max_iter)
-            a[pair][rows], b[pair] = solution.a, solution.b
-            self.n_iter_ = max(self.n_iter_, solution.n_rounds)
-            optimal &= solution.optimal
+        matrix = self._matrix(X, X)
+        a, b, self.n_iter_, optimal = _solve_pairs(matrix, codes, C, tol, max_iter)
         if not optimal:
             _warn(out_of_rounds=self.n_iter_ == max_iter)
 
@@ -172,7 +162,7 @@ class KernelSVM(Classifier):
         coef0 = check_number("coef0", self.coef0)
         poly = functools.partial(polynomial_kernel, degree=degree, coef0=coef0)
         kernels: dict[str, Kernel] = {
-            "rbf": functools.partial(rbf_kernel, gamma=self.gamma_),
+            "rbf": rbf_kernel,  # which _matrix runs as an RBFMatrix, with gamma_
             "poly": functools.partial(poly, gamma=self.gamma_),
             "linear": linear_kernel,
         }
@@ -182,21 +172,48 @@ class KernelSVM(Classifier):
             X.mean(axis=0) if self.kernel == "linear" else np.zeros(X.shape[1])
         )
 
+    def _matrix(self, X: Floats, Y: Floats) -> KernelMatrix:
+        if self._kernel is rbf_kernel:
+            return RBFMatrix(X, Y, self.gamma_)
+        return PlainMatrix(self._kernel, X - self._origin, Y - self._origin)
+
     def decision_function(self, X: TableLike) -> Floats:
         """Return the scores z, of shape (n,), or with K > 2 the votes, (n, K)."""
         X = check_squarable(self._read_X(X))
-        vectors, a = self.support_vectors_ - self._origin, self.dual_coef_.T
-        n_classes = len(self.classes_)
+        a, n_classes = self.dual_coef_.T, len(self.classes_)
         result = np.empty((len(X), n_classes if n_classes > 2 else 1))
         for rows in row_blocks(len(X), a.shape[1] + X.shape[1], size=2**20):
-            matrix = kernel_matrix(self._kernel, X[rows] - self._origin, vectors)
-            z = matrix.times(a) + self._b
+            matrix = self._matrix(X[rows], self.support_vectors_)
+            z = times(matrix, np.arange(len(matrix.X)), np.arange(len(a)), a) + self._b
             result[rows] = _votes(z, n_classes) if n_classes > 2 else z
         return result if n_classes > 2 else result[:, 0]
 
     def predict(self, X: TableLike) -> Labels:
         """Return the class of each row."""
         return best_class(self.classes_, self.decision_function(X))
+
+
+def _solve_pairs(
+    matrix: KernelMatrix, codes: Ints, C: Floats, tol: float, max_iter: int
+) -> tuple[Floats, Floats, int, bool]:
+    """Return each machine's a and b, the most rounds, and whether all are optimal."""
+    classes = np.eye(codes.max() + 1).take(codes, 1)  # a row of 0s and 1s for each
+    pairs = list(itertools.combinations(range(len(classes)), 2))
+    a, b = np.zeros((len(pairs), len(codes))), np.zeros(len(pairs))
+    n_rounds, optimal = 0, True
+    # A row that was free in over two fifths of its machines is likely to be free again.
+    credit = np.zeros(len(codes))
+    for pair, (first, second) in enumerate(progress(pairs, "Pairs of classes")):
+        y = classes[second] - classes[first]
+        members = y.nonzero()[0]
+        problem = Problem(matrix, members, y[members], C[members])
+        found = solve_dual(problem, credit[members] > 0, tol, max_iter)
+        a[pair][members], b[pair] = found.a, found.b
+        n_rounds, optimal = max(n_rounds, found.n_rounds), optimal and found.optimal
+        if len(classes) > 3:  # with fewer, a row is in too few machines to tell
+            free = (found.a != 0) & (abs(found.a) < problem.C)
+            credit[members] += np.where(free, 3, -2)
+    return a, b, n_rounds, optimal
 
 
 def _votes(z: Floats, n_classes: int) -> Floats:
