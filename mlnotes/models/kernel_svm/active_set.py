@@ -29,7 +29,7 @@ def active_set(
     if np.count_nonzero(likely) < SAMPLE:
         side[:: 1 + n // SAMPLE] = 0
     # Damping keeps a step about as short as the bounds are apart.
-    stiffness, damping = 0.5 / (high - low), 1.0
+    stiffness, damping = 0.35 / (high - low), 1.0
 
     for _ in range(MAX_GUESSES):
         free = np.logical_not(side).nonzero()[0]
@@ -59,7 +59,7 @@ def active_set(
 
         # Release some of the rows that pull hardest. Too many would undo each other.
         eager = (pull > max(hardest / 3, tol / 2)).nonzero()[0]
-        most = min(SAMPLE + len(a.nonzero()[0]), MAX_RELEASED)
+        most = min(SAMPLE + len(a.nonzero()[0]) // 2, MAX_RELEASED)
         side[eager[:: 1 + len(eager) // most]] = 0
         damping = max(hardest, damping / 4, least)
     return a[:n], None
