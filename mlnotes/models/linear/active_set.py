@@ -15,6 +15,9 @@ from mlnotes.models.linear.sharpening import possible_gain
 from mlnotes.training import Solution, lbfgs
 
 SHARP = 1e-8  # a corner rounded over this share of the margin is as good as sharp
+MAX_GUESSES = 25  # in a row. A good first guess needs far fewer.
+UPSET = 0.4  # the most hinges that a step may misplace, for each one on the margin
+CURVED = 0.02  # roughly the share of the hinges that lie on the rounded part
 
 
 @np.errstate(all="ignore")  # a guess that goes astray fails its check
@@ -47,7 +50,7 @@ def settle(
             crossed = ~on & ((u > length * gain) != (slopes > 0))
             guess = crossed | on_margin(new_slopes)
             wrong = int(np.count_nonzero(guess != on))
-            if width == SHARP or wrong <= 0.4 * count:
+            if width == SHARP or wrong <= UPSET * count:
                 break
         theta, slopes, on = theta + length * step, new_slopes, guess
         u = hinges.margins - hinges.leads(theta)
@@ -83,17 +86,15 @@ def doubt(hinges: Hinges, theta: Floats, u: Floats, slopes: Floats) -> float:
 
 def guess_and_settle(
     hinges: Hinges, give: Floats, tol: float, max_iter: int
-) -> tuple[Solution, int]:
-    """Return the optimum or else the rough answer, and the size of the first guess."""
+) -> Solution:
+    """Return the optimum, or else the rough answer that led to the first guess."""
     rough, slopes, width = first_guess(hinges, max_iter)
-    count, steps = int(np.count_nonzero(on_margin(slopes))), rough.n_iter
-    if count <= len(rough.theta):
-        rounds = min(25, max_iter - steps)
-        run = settle(hinges, rough.theta, slopes, tol, rounds, give, width / 3)
-        steps += run.n_iter
-        if run.stopped == "optimum":
-            return run._replace(n_iter=steps), count
-    return rough._replace(n_iter=steps, stopped="stuck"), count
+    if np.count_nonzero(on_margin(slopes)) > len(rough.theta):
+        return rough
+    rounds = min(MAX_GUESSES, max_iter - rough.n_iter)
+    run = settle(hinges, rough.theta, slopes, tol, rounds, give, width / 3)
+    best = run if run.stopped == "optimum" else rough
+    return best._replace(n_iter=rough.n_iter + run.n_iter)
 
 
 def first_guess(hinges: Hinges, max_iter: int) -> tuple[Solution, Floats, float]:
@@ -104,7 +105,7 @@ def first_guess(hinges: Hinges, max_iter: int) -> tuple[Solution, Floats, float]
     penalty = np.diag(hinges.penalty[:size])
     # A wider rounding acts as a firmer penalty, so start wider if the penalty is faint.
     width = max(1.0, 0.2 * float(moments.trace() / (n * penalty.max())))
-    inverse = np.linalg.inv(0.02 * moments / width + penalty)  # few rows are curved
+    inverse = np.linalg.inv(CURVED * moments / width + penalty)
     unit = n / hinges.margin  # so that J is not too small for L-BFGS's stop rule
 
     def rounded(theta: Floats) -> tuple[float, Floats]:
@@ -120,6 +121,7 @@ def first_guess(hinges: Hinges, max_iter: int) -> tuple[Solution, Floats, float]
 
     theta, steps = np.zeros(len(hinges.penalty)), 0
     while True:
+        # A narrower rounding needs a closer answer, to tell which hinges are on it.
         widths, tol = width * margins, min(0.002, 0.005 * width)
         budget = min(50, max_iter - steps)
         run = lbfgs(rounded, theta, precondition=precondition, tol=tol, max_iter=budget)
@@ -129,5 +131,5 @@ def first_guess(hinges: Hinges, max_iter: int) -> tuple[Solution, Floats, float]
         # Stop once the rounded hinges are near the margin, and could all lie on it.
         ready = width * on.sum() <= 0.1 * len(on) and len(on) <= len(theta)
         if ready or width < 0.01 or steps >= max_iter:
-            return run._replace(n_iter=steps), slopes, width
+            return Solution(theta, run.loss / unit, steps, "stuck"), slopes, width
         width /= 3

@@ -20,6 +20,7 @@ from mlnotes.models.linear.hinge_steps import step_in_weights
 from mlnotes.models.linear.hinges import Hinges
 from mlnotes.training import Solution
 
+CLOSE = 0.01  # of J. With a gap this small, the hinges on the margin stand out.
 UP_DOWN = np.array([[1.0], [-1.0]])  # as slope rises, 1 - slope falls
 
 
@@ -32,6 +33,7 @@ def interior_point(
     far = np.ones(len(margins))
     if hinges.objective.reach > 30:  # a far row starts with a gentle pull and much room
         far = np.maximum(hinges.distances() / 5, 1)
+    # Any start inside will do. These numbers were found to save a step or two.
     dual = np.array([0.2 / far, 1 - 0.2 / far])  # slope and 1 - slope
     primal = np.array([1.5 * far * margins, 2.5 * margins])  # room and loss
     slopes = dual[0]  # a view, which keeps up with dual
@@ -49,7 +51,7 @@ def interior_point(
             return best._replace(n_iter=t)
         ratio = primal / dual
         curvatures = np.reciprocal(ratio[0] + ratio[1])
-        if gap <= max(tol, 0.01) * J:  # the hinges on the margin stand out
+        if gap <= max(tol, CLOSE) * J:
             on = curvatures * margins > 1
             guess = np.where(on, slopes, u > 0)
             if gap <= tol * J and imbalance <= tol:

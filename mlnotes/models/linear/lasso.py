@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 
 from mlnotes._core import Floats, Ints, Seed, check_squares, progress
 from mlnotes.models.linear.base import LinearRegressor
 from mlnotes.models.linear.columns import glance
-from mlnotes.models.linear.least_squares import is_well_conditioned, least_squares
-from mlnotes.models.linear.moments import FAR_OFF, Moments, moments
+from mlnotes.models.linear.lasso_by_qr import lasso_by_qr
+from mlnotes.models.linear.least_squares import least_squares
+from mlnotes.models.linear.moments import Moments, moments, plus_diagonal
 from mlnotes.models.linear.objective import Objective
 from mlnotes.models.linear.rows import LocalRows, Rows
 from mlnotes.models.linear.signs import rough_lasso, solve_by_guessing
+from mlnotes.models.linear.triangle import NOISE, few_rows
 from mlnotes.training import Optimizer
 from mlnotes.training.newton_method import newton_step
 
-FEW_COLUMNS = 64  # up to here, a solve with all the columns costs next to nothing
+Fit: TypeAlias = tuple[Floats, float, float]  # w, b, and the rounding error of a pull
+FEW_COLUMNS = 64  # up to here, X'X costs next to nothing even if the table is wide
 MANY_COLUMNS = 1000  # past this, or if wide, X'X is built only for some columns
-SLIGHTLY_OFF = 10  # in place of FAR_OFF, as dependent columns have no digits to spare
 ADMITTED = 16  # the weights that a round sweeps, at least
+FAINT = 0.07  # of the top pull. A lower lam keeps more weights than sweeps admit soon.
 
 
 def soft_threshold(value: float, amount: float) -> float:
@@ -39,11 +43,11 @@ def coordinate_sweep(
         w[j] = soft_threshold(unexplained, lam / 2) / G[j, j]
 
 
-def settle_nonzero(G: Floats, c: Floats, lam: float, w: Floats, hurry: bool) -> None:
+def settle_nonzero(G: Floats, c: Floats, lam: float, w: Floats) -> None:
     """Move all the nonzero weights at once to their best values.
 
     While no sign changes, the penalty is linear, so one Newton step is exact. Weights
-    that would cross zero stop there and drop out. Unless we hurry, the rest go again.
+    that would cross zero stop there and drop out, and the rest go again.
     """
     while len(active := w.nonzero()[0]):
         now, G_active = w[active], G.take(active[:, None] * len(G) + active)
@@ -59,30 +63,34 @@ def settle_nonzero(G: Floats, c: Floats, lam: float, w: Floats, hurry: bool) -> 
         moves = np.where(reach <= bends, -now, bends * step)
         rises = (moves * (moves @ G_active + 2 * half_gradient)).sum(axis=1)
         w[active] += moves[rises.argmin()]
-        if hurry:
-            return
+
+
+def pull_rounding(sums: Moments, n: int, w: Floats) -> Floats:
+    """Return the rounding error in each weight's pull, as it is found from X'X."""
+    size = np.sqrt(np.abs(sums.XtX.diagonal() + sums.blur) / n)
+    return NOISE * float(size @ np.abs(w)) * size
 
 
 def solve_lasso(
-    G: Floats, c: Floats, lam: float, w: Floats, tol: float, max_iter: int
+    sums: Moments, n: int, lam: float, w: Floats, tol: float, max_iter: int
 ) -> int:
     """Move w to the optimum. Return the rounds taken: `max_iter` if it fell short."""
-    size = np.sqrt(np.maximum(G.diagonal(), 0))
+    # Centering can round a curvature of zero to below zero, so a trace is added.
+    G = plus_diagonal(check_squares(sums.XtX), NOISE * sums.blur) / n
+    c, size = check_squares(sums.Xty) / n, np.sqrt(G.diagonal())
     for t in progress(range(max_iter), "Lasso sweeps"):
         # At the optimum the loss pulls on each weight with the force lam, or on a zero
         # weight with at most that.
         pull = 2 * (c - G @ w)
         excess = np.where(w == 0, np.abs(pull) - lam, np.abs(pull - lam * np.sign(w)))
-        rounding = 1e-14 * size * (size @ np.abs(w))
-        off = ((excess > tol * lam + rounding) & (size > 0)).nonzero()[0]
+        allowed = tol * lam + pull_rounding(sums, n, w)
+        off = ((excess > allowed) & (size > 0)).nonzero()[0]
         if len(off) == 0:
             return t
         # Admit the worst few, or wide data would fill w with weights that cannot stay.
         worst = off[np.argsort(-excess[off] / size[off], kind="stable")]
         coordinate_sweep(G, c, lam, w, worst[: ADMITTED + np.count_nonzero(w) // 8])
-        # In early rounds, with many still waiting, an exact answer would not last.
-        early = t < min(25, max_iter - 1)
-        settle_nonzero(G, c, lam, w, hurry=early and len(off) > ADMITTED)
+        settle_nonzero(G, c, lam, w)
     return max_iter
 
 
@@ -155,52 +163,52 @@ class Lasso(LinearRegressor):
         if self.lam == 0:
             return least_squares(rows, 0.0, intercept)
         wide = rows.d > max(rows.n, FEW_COLUMNS) and not rows.remote
-        if wide or rows.d > MANY_COLUMNS:
-            w, b = self._solve_in_parts(rows, intercept)
-        else:
-            w, b = self._solve_whole(rows, intercept)
+        in_parts = wide or rows.d > MANY_COLUMNS
+        solve = self._solve_in_parts if in_parts else self._solve_whole
+        w, b, rounding = solve(rows, intercept)
+        if rounding > 1e-4 * self.lam:  # then the pulls may only seem to balance
+            shift = glance(rows, extremes=False).shift() * intercept
+            few, lam = few_rows(rows, intercept, shift), rows.n * self.lam
+            self.n_iter_ = 1 + lasso_by_qr(few, lam, w, self.tol, self.max_iter)
+            b = few.y_mean - few.x_mean.dot(w)
         if self.n_iter_ > self.max_iter:
             self._warn_unfinished()
         return w, b
 
-    def _solve_whole(self, rows: Rows, intercept: bool) -> tuple[Floats, float]:
-        """Form X'X for all the columns. Guess the signs if that is cheap, or sweep."""
-        few = rows.d <= FEW_COLUMNS and not rows.remote
-        sums = moments(rows, intercept, FAR_OFF if few else SLIGHTLY_OFF)
-        G, c, found = sums.XtX, sums.Xty, None
-        if few and is_well_conditioned(sums, 0.0):
-            found = solve_by_guessing(G, c, rows.n * self.lam, self.max_iter)
-        if found:
-            w, self.n_iter_ = found[0], 1 + found[1]
+    def _solve_whole(self, rows: Rows, intercept: bool) -> Fit:
+        """Form X'X for all the columns. Guess the signs, and sweep if that fails."""
+        sums, lam = moments(rows, intercept), rows.n * self.lam
+        if sums.is_well_conditioned() and (
+            found := solve_by_guessing(sums.XtX, sums.Xty, lam, self.max_iter)
+        ):
+            w, self.n_iter_, rounding = found[0], 1 + found[1], 0.0
         else:
-            if few and (sums.blur > SLIGHTLY_OFF * G.diagonal()).any():
-                sums = moments(rows, intercept, SLIGHTLY_OFF)
             w = np.zeros(rows.d)
             self._sweep(sums, rows.n, w, self.max_iter)
-        return w, sums.y_mean - sums.x_mean.dot(w)
+            rounding = pull_rounding(sums, rows.n, w).max()
+        return w, sums.y_mean - sums.x_mean.dot(w), rounding
 
     def _sweep(self, sums: Moments, n: int, w: Floats, limit: int) -> bool:
         """Move w for at most `limit` rounds. Tell whether it reached the optimum."""
         limit = min(limit, self.max_iter + 1 - self.n_iter_)
-        G, c = check_squares(sums.XtX) / n, check_squares(sums.Xty) / n
-        rounds = solve_lasso(G, c, self.lam, w, self.tol, limit)
+        rounds = solve_lasso(sums, n, self.lam, w, self.tol, limit)
         self.n_iter_ += rounds
         return rounds < limit
 
-    def _solve_in_parts(self, rows: Rows, intercept: bool) -> tuple[Floats, float]:
+    def _solve_in_parts(self, rows: Rows, intercept: bool) -> Fit:
         """Solve for some columns, add those that the optimum needs, and repeat."""
         shift = glance(rows, extremes=False).shift() * intercept
         rows = rows.shifted(shift[:-1], shift[-1])
-        w, b = np.zeros(rows.d), 0.0
+        w, b, rounding = np.zeros(rows.d), 0.0, 0.0
         pull = _pulls(rows, w, intercept)
-        # A faint penalty keeps many weights, and sweeps would admit them only slowly.
-        faint = self.lam < 0.07 * pull.max()
-        if faint and isinstance(rows, LocalRows) and rows.n * rows.d <= 2**21:
+        faint = self.lam < FAINT * pull.max()
+        if faint and isinstance(rows, LocalRows) and rows.n < rows.d:
             w = rough_lasso(rows.X, rows.y, self.lam, intercept)
             pull = _pulls(rows, w, intercept)
         columns = w.nonzero()[0]
         while self.n_iter_ <= self.max_iter:
             pull[columns] = 0
+            # Take in the columns that pull hardest, with those that nearly get in.
             room = 100 + len(columns) // 4
             waiting = np.count_nonzero(pull > self.lam) > room
             worst = np.argsort(-pull, kind="stable")[:room]
@@ -209,13 +217,14 @@ class Lasso(LinearRegressor):
             # While other columns wait, an exact answer for these would be wasted.
             limit = 3 if waiting and not rows.remote else self.max_iter
             solved = self._sweep(sums, rows.n, part, limit)
+            rounding = pull_rounding(sums, rows.n, part).max(initial=0)
             w[columns], b = part, sums.y_mean - sums.x_mean.dot(part)
             pull = _pulls(rows, w, intercept)
             if not solved:
                 columns = w.nonzero()[0]
             elif np.delete(pull, columns).max(initial=0) <= self.lam:
                 break
-        return w, b + shift[-1] - shift[:-1] @ w
+        return w, b + shift[-1] - shift[:-1] @ w, rounding
 
 
 @np.errstate(over="ignore", invalid="ignore")

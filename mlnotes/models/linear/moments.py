@@ -6,10 +6,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from mlnotes._core import Floats, all_finite, check_memory
-from mlnotes.models.linear.rows import Rows, add
+from mlnotes.models.linear.rows import LocalRows, Rows, add
 
 Summary: TypeAlias = tuple[tuple[Floats, Floats, Floats], Floats, float]
 FAR_OFF = 1e3  # a squared mean this many times the variance costs three digits
+TRIAL = 50  # rows that show which columns of a long table lie far from zero
 
 
 class Moments(NamedTuple):
@@ -21,43 +22,79 @@ class Moments(NamedTuple):
     y_mean: float
     blur: Floats  # for each column, a sum of squares whose rounding error it carries
     finite: bool  # false if a sum overflowed
-    shift: Floats | None = None  # what was subtracted from [X y] before summing
+    shift: Floats | None  # what is best subtracted from [X y] before summing, if any
+
+    def is_well_conditioned(self, ridge: float = 0.0, digits: int = 3) -> bool:
+        """Tell whether solving with X'X + ridge I would lose only so many digits."""
+        squares = self.XtX.diagonal()
+        sizes = squares.tolist()
+        # A column's squares must neither underflow, nor be so small beside another's
+        # that a solver would rather divide by that one's rounding error.
+        if not self.finite or min(sizes) + ridge < 1e-280 + 1e-24 * max(sizes):
+            return False
+        share = 0.1**digits
+        lowered = (1 - share) * ridge - share * (squares + 0.1 * self.blur)
+        try:  # Cholesky succeeds only if every eigenvalue is still positive
+            np.linalg.cholesky(plus_diagonal(self.XtX, lowered))
+        except np.linalg.LinAlgError:
+            return False
+        return True
+
+
+def plus_diagonal(square: Floats, amounts: Floats | float) -> Floats:
+    """Return a copy of a square matrix, with `amounts` added to its diagonal."""
+    result = square.copy()
+    result.ravel()[:: len(result) + 1] += amounts
+    return result
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def moments(rows: Rows, center: bool, far_off: float | None = FAR_OFF) -> Moments:
-    """Sum over the rows once, or twice if a column turns out to lie far from zero."""
+def moments(rows: Rows, center: bool) -> Moments:
+    """Sum over the rows, with any column that lies far from zero moved near it.
+
+    Sums of products lose the digits that all rows share, as timestamps do. Shifting by
+    one of its own values keeps them, and turns a constant column into zeros.
+    """
     check_memory(rows.d**2, "X'X", "Use fewer columns, or an optimizer.")
-    (XtX, of_x, of_y), x, y = rows.reduce(_of_block, _merge)
-    x_sum, Xty, (y_sum, yty), squares = of_x[0], of_x[1], of_y.tolist(), XtX.diagonal()
-    finite = all_finite(squares) and math.isfinite(yty)  # then so are the other sums
-    x_mean, y_mean = x_sum * (center / rows.n), y_sum * (center / rows.n)
-    XtX -= x_sum[:, None] * x_mean
-    blur = x_sum * x_mean
-    sums = Moments(XtX, Xty - x_sum * y_mean, x_mean, y_mean, blur, finite)
-    if far_off is None or not center:
+    trial = rows  # finding the shift takes a pass, which had better be a short one
+    if isinstance(rows, LocalRows) and len(rows.blocks) > 4:
+        trial = rows.take(np.arange(0, rows.n, 1 + rows.n // TRIAL))
+    sums = _summed(trial, center, None)
+    if sums.shift is None and trial is not rows:
+        sums = _summed(rows, center, None)
+    if sums.shift is None:
         return sums
-    x_far = blur > far_off * squares  # a view, so these are centered too
-    y_far = y_sum * y_mean > far_off * (yty - y_sum * y_mean)
-    if finite and not y_far and not np.count_nonzero(x_far):
-        return sums
-    # Sums of products lose the digits that all rows share, as timestamps do. Shifting
-    # by one of its own values keeps them, and turns a constant column into zeros.
-    x, y = x * (x_far | np.isinf(blur)), y * (y_far or math.isinf(yty))
-    near = moments(rows.shifted(x, y), center, far_off=None)
+    x, y = sums.shift[:-1], sums.shift[-1]
+    near = _summed(rows, center, sums.shift)
     return near._replace(
         x_mean=near.x_mean + x,
         y_mean=near.y_mean + y,
         blur=near.blur + rows.n * (1e-10 * x) ** 2,  # it may vary only by rounding
-        shift=np.append(x, y),
+        shift=sums.shift,
     )
 
 
-def _of_block(X: Floats, y: Floats) -> Summary:
-    """Return X'X, the products of X and of y with [1 y], and the first row."""
-    B = np.empty((2, len(y)))
-    B[0], B[1] = 1, y
-    return (X.T @ X, B @ X, B @ y), X[0], y[0]
+def _summed(rows: Rows, center: bool, shift: Floats | None) -> Moments:
+    """Make one pass over [X y] - shift, and note which shift that still calls for."""
+
+    def of_block(X: Floats, y: Floats) -> Summary:
+        if shift is not None:
+            X, y = X - shift[:-1], y - shift[-1]
+        B = np.empty((2, len(y)))
+        B[0], B[1] = 1, y
+        return (X.T @ X, B @ X, B @ y), X[0], y[0]
+
+    (XtX, of_x, of_y), x, y = rows.reduce(of_block, _merge)
+    x_sum, Xty, (y_sum, yty), squares = of_x[0], of_x[1], of_y.tolist(), XtX.diagonal()
+    finite = all_finite(squares) and math.isfinite(yty)  # then so are the other sums
+    x_mean, y_mean = x_sum * (center / rows.n), y_sum * (center / rows.n)
+    XtX -= x_sum[:, None] * x_mean
+    blur, wanted = x_sum * x_mean, None
+    x_far = blur > FAR_OFF * squares  # a view, so these are centered too
+    y_far = y_sum * y_mean > FAR_OFF * (yty - y_sum * y_mean)
+    if center and (y_far or np.count_nonzero(x_far) or not finite):
+        wanted = np.append(x * (x_far | np.isinf(blur)), y * (y_far or math.isinf(yty)))
+    return Moments(XtX, Xty - x_sum * y_mean, x_mean, y_mean, blur, finite, wanted)
 
 
 def _merge(a: Summary, b: Summary) -> Summary:

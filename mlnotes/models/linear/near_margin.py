@@ -83,10 +83,11 @@ def solve_near_margin(
     if p > MANY_WEIGHTS:
         hinges = contests.everything()
         if (give := give_of(hinges)) is not None:
-            run, n_rounded = guess_and_settle(hinges, give, tol, max_iter)
+            run = guess_and_settle(hinges, give, tol, max_iter)
             if run.stopped == "optimum":
                 return run
-            return refine(contests, run, 3 * (p + n_rounded), *limits)
+            # About p hinges end on the margin, and the rough answer blurs which.
+            return refine(contests, run, 6 * p, *limits)
     # A sample of m out of n rows leaves about n sqrt(d / m) in doubt. Make those equal.
     n = 2 * objective.rows.n / K  # in a typical pair of classes
     size = 300 + int(1.5 * (n * n * (objective.rows.d + 1)) ** (1 / 3))

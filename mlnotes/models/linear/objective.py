@@ -165,5 +165,7 @@ class Objective:
     @functools.cached_property
     def least_curvature(self) -> Floats:
         """The penalty's curvature, plus a trace that keeps every Newton step finite."""
-        trace = 1e-13 if isinstance(self.sums.form, Factored) else 1e-18
-        return self._twice_lams + trace * self.per_parameter(self.squared_spread, 1.0)
+        in_w = in_b = 1e-13 if isinstance(self.sums.form, Factored) else 1e-18
+        if isinstance(self.sums.form, Factored) and self.reach <= FAR:
+            in_w = 1e-24  # nearly dependent columns have little curvature of their own
+        return self._twice_lams + self.per_parameter(in_w * self.squared_spread, in_b)

@@ -17,6 +17,7 @@ from mlnotes.training import Solution
 
 NARROWING = 0.1  # each width is this share of the one before
 MAX_WIDTHS = 10
+NUDGE = 0.001  # the share by which a width is raised, to measure the slope in it
 ROUGH_TOL = 1e-3  # the share above the minimum that L-BFGS settles for
 
 
@@ -32,7 +33,11 @@ def sharpen_hinge(
         smooth = rounded(width)
         run = newton_on(smooth, theta, 1e-8, max_iter - steps)
         steps += run.n_iter
-        guess, lower_bound = extrapolate(smooth, rounded(1.001 * width), run.theta)
+        guess, lower_bound = extrapolate(
+            smooth, rounded(width + NUDGE * width), run.theta
+        )
+        if (K := sharp.sums.n_scores) > 1:  # drop any drift that all the classes share
+            guess -= np.tile(guess.reshape(K, -1).mean(axis=0), K)
         loss, _ = sharp(guess)
         if loss > 1000 * abs(lower_bound) + width:  # wild, along a flat direction
             guess, loss = run.theta, sharp(run.theta)[0]
@@ -75,12 +80,12 @@ def extrapolate(
 
     While the same rows stay on the rounded part, the optimum moves in a straight line
     as the width changes, so the last prediction is exact. The lowest objective is
-    convex in the width, so its prediction is a lower bound. `wider` is 0.1% wider.
+    convex in the width, so its prediction is a lower bound. `wider` is a nudge wider.
     """
     loss, gradient, H = smooth.expansion(theta)
     wider_loss, wider_gradient = wider(theta)
     drift = smooth.sums.form.step(wider_gradient - gradient, H)
-    return theta - 1001 * drift, loss + 1000 * (loss - wider_loss)
+    return theta - drift - drift / NUDGE, loss + (loss - wider_loss) / NUDGE
 
 
 def sharpen_hinge_roughly(
@@ -106,7 +111,8 @@ def sharpen_hinge_roughly(
         for candidate in theta, guess, 1.0002 * theta, 1.0002 * guess:
             if (loss := sharp(candidate)[0]) < lowest:
                 best, lowest = candidate, loss
-        tangent = run.loss + 1000 * (run.loss - rounded(1.001 * width)(theta)[0])
+        wider_loss = rounded(width + NUDGE * width)(theta)[0]
+        tangent = run.loss + (run.loss - wider_loss) / NUDGE
         doubt = possible_gain(smooth, smooth(theta)[1], theta - last)
         floor = max(floor, tangent - doubt)
         if lowest - floor <= max(tol, ROUGH_TOL) * lowest:

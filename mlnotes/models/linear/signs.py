@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from mlnotes._core import Floats
-from mlnotes.models.linear.least_squares import plus_diagonal
+from mlnotes.models.linear.moments import plus_diagonal
 
 MAX_GUESSES = 8
 MAX_TURNS = 200
@@ -66,6 +66,6 @@ def rough_lasso(X: Floats, y: Floats, lam: float, center: bool) -> Floats:
             before, signs = signs, np.sign(w)
             if np.count_nonzero(signs != before) <= 2 < np.count_nonzero(before):
                 break
-    w[np.argsort(-np.abs(w))[n:]] = 0  # the optimum needs no more weights than rows
+    w[np.argsort(-np.abs(w))[n:]] = 0  # n weights suffice, and keep X'X small
     rough: Floats = w * unit / size
     return rough if np.isfinite(rough).all() else np.zeros(d)

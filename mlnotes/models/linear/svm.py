@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Self
 
+import numpy as np
+
 from mlnotes._core import (
     ColumnLike,
     Floats,
@@ -12,6 +14,7 @@ from mlnotes._core import (
     Seed,
     TableLike,
     check_number,
+    check_squares,
     fresh_fit,
     read_classes,
 )
@@ -25,6 +28,8 @@ from mlnotes.formulas import (
 )
 from mlnotes.models.base import ClassWeight
 from mlnotes.models.linear.base import LinearClassifier
+from mlnotes.models.linear.curvature import Factored
+from mlnotes.models.linear.moments import moments
 from mlnotes.models.linear.near_margin import solve_near_margin
 from mlnotes.models.linear.objective import Loss, Objective
 from mlnotes.models.linear.rows import LocalRows
@@ -32,6 +37,8 @@ from mlnotes.models.linear.sharpening import sharpen_hinge, sharpen_hinge_roughl
 from mlnotes.models.linear.smooth import MAX_NEWTON
 from mlnotes.models.linear.wide import narrowed
 from mlnotes.training import Optimizer, Solution
+
+DIGITS = 8  # that the columns may cost a Newton step. Sharp corners use up the rest.
 
 
 class LinearSVM(LinearClassifier):
@@ -145,8 +152,9 @@ class LinearSVM(LinearClassifier):
         return lambda z, k: (f(z, k, delta, width) for f in many)
 
     def _solve(self, objective: Objective) -> Floats:
-        whole, (objective, widen) = objective, narrowed(objective)
         margin = 1.0 if len(self.classes_) == 2 else self.delta
+        whole, (objective, widen) = objective, narrowed(objective, margin)
+        # An objective this low leaves no room for a row on the wrong side.
         slight = 0.1 * margin / (objective.rows.n * len(self.classes_))
         if objective.sums.class_weights is not None:
             slight *= objective.sums.class_weights.min()
@@ -172,8 +180,10 @@ class LinearSVM(LinearClassifier):
     ) -> tuple[Solution, float | None]:
         """Choose a solver. The rough one also gives a floor under the minimum."""
         exact, limits = len(objective.lams) <= MAX_NEWTON, (self.tol, self.max_iter)
-        if exact and not objective.rows.remote:  # the others need only sums over rows
-            return solve_near_margin(objective, margin, *limits, enough), None
+        if exact:
+            objective = with_enough_digits(objective)
+            if not objective.rows.remote:  # the others need only sums over rows
+                return solve_near_margin(objective, margin, *limits, enough), None
 
         def rounded(width: float) -> Objective:
             sums = replace(objective.sums, loss=self._loss(width))
@@ -183,6 +193,27 @@ class LinearSVM(LinearClassifier):
         if exact:
             return sharpen_hinge(rounded, 2 * margin, *limits), None
         return sharpen_hinge_roughly(rounded, 2 * margin, *limits)
+
+
+def with_enough_digits(objective: Objective) -> Objective:
+    """Keep the Hessian in factors if the columns are too nearly dependent to square.
+
+    Raw powers of x can be, and so can columns far from zero if there is no intercept.
+    """
+    rows, sums, lam = objective.rows, objective.sums, float(np.min(objective.lam))
+    # The penalty curves J in every direction, which is enough unless columns dwarf it.
+    modest = sums.intercept and np.max(objective.squared_spread) < 10**DIGITS * lam
+    if modest or isinstance(sums.form, Factored):
+        return objective
+    seen = moments(rows, sums.intercept)
+    if seen.is_well_conditioned(rows.n * lam, DIGITS):
+        return objective
+    # A constant column has no spread to set its least curvature by, so its size must.
+    spread, size = objective.squared_spread, check_squares(seen.XtX.diagonal()) / rows.n
+    squares = np.where(spread, spread, size)
+    return replace(
+        objective, sums=replace(sums, form=Factored()), squared_spread=squares
+    )
 
 
 def _too_many_weights(J: float, floor: float | None) -> str:

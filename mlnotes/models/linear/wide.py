@@ -12,12 +12,14 @@ import numpy as np
 
 from mlnotes._core import Floats
 from mlnotes.models.linear.columns import glance
-from mlnotes.models.linear.objective import FAR, Objective
+from mlnotes.models.linear.objective import Objective
 from mlnotes.models.linear.rows import LocalRows
 from mlnotes.models.linear.smooth import MAX_NEWTON
 
 
-def narrowed(objective: Objective) -> tuple[Objective, Callable[[Floats], Floats]]:
+def narrowed(
+    objective: Objective, margin: float
+) -> tuple[Objective, Callable[[Floats], Floats]]:
     """Return the smaller objective, if it helps, and how to widen its theta."""
     rows, K = objective.rows, objective.sums.n_scores
     if not isinstance(rows, LocalRows) or rows.n >= min(rows.d, MAX_NEWTON):
@@ -25,12 +27,10 @@ def narrowed(objective: Objective) -> tuple[Objective, Callable[[Floats], Floats
     X, dots = rows.X, rows.X @ rows.X.T
     jitter = 1e-13 * dots.diagonal().max()  # copes with dependent rows
     # It moves a score by at most jitter / (2 n lam).
-    if 0 < jitter < 1e-6 * rows.n * np.min(objective.lam):
+    if 0 < jitter < 1e-7 * margin * rows.n * np.min(objective.lam):
         L, Q = np.linalg.cholesky(dots + jitter * np.eye(rows.n)).astype(float), None
         size = np.full(rows.n, np.median(dots.diagonal()) + jitter)
         narrow = replace(objective, rows=LocalRows(L, rows.y), squared_spread=size)
-    elif objective.reach > FAR and len(objective.lams) <= MAX_NEWTON:
-        return objective, np.copy  # any rotation would smear the outliers' rounding
     else:  # large values have rounded the small ones out of XX'
         L, Q = _factor(X)
         narrow = replace(objective, rows=LocalRows(L, rows.y))
