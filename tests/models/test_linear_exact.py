@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from mlnotes.models import Lasso, LinearRegression, LinearSVM, Ridge
+from mlnotes.models import Lasso, LinearRegression, LinearSVM, LogisticRegression, Ridge
 from tests.models.test_linear import Scattered
 
 exact = np.vectorize(Fraction, otypes=[object])
@@ -118,3 +118,24 @@ def test_sorted_one_hot_columns_share_the_group_means_evenly(k):
         means = np.bincount(groups, y) / np.bincount(groups)
         w = LinearRegression().fit(np.eye(k)[groups], y).coef_
         assert_allclose(w, means - means.mean(), atol=1e-10)
+
+
+@pytest.mark.parametrize("hard", ["powers", "offset"])
+def test_logistic_regression_is_exact_on_nearly_parallel_columns(hard):
+    rng = np.random.default_rng(0)
+    u = rng.random((40, 1))
+    y = (np.sin(9 * u[:, 0]) + rng.normal(size=40) > 0) * 1
+    X = (1800 + 200 * u) ** np.arange(1, 9)
+    if hard == "offset":
+        X = np.c_[u, rng.random((40, 3))] + 1e9
+    model = LogisticRegression(fit_intercept=hard == "powers").fit(X, y)
+    A, theta = exact(X), exact(model.coef_[0])
+    bend = exact(np.full(len(theta), 2 * 40 * model.lam))
+    if model.fit_intercept:
+        A, theta = np.c_[A, [1] * 40], np.append(theta, exact(model.intercept_))
+        bend = np.append(bend, 0)
+    # An exact Newton step would gain next to nothing.
+    p = exact(1 / (1 + np.exp(-(A @ theta).astype(float))))
+    gradient = (p - y) @ A + bend * theta
+    hessian = (A.T * p * (1 - p)) @ A + np.diag(bend)
+    assert gradient @ solve(hessian, gradient) / 40 < 1e-6

@@ -57,7 +57,7 @@ def moments(rows: Rows, center: bool) -> Moments:
     """
     check_memory(rows.d**2, "X'X", "Use fewer columns, or an optimizer.")
     trial = rows  # finding the shift takes a pass, which had better be a short one
-    if isinstance(rows, LocalRows) and len(rows.blocks) > 4:
+    if isinstance(rows, LocalRows) and rows.n > 20 * TRIAL and rows.n * rows.d**2 > 1e7:
         trial = rows.take(np.arange(0, rows.n, 1 + rows.n // TRIAL))
     sums = _summed(trial, center, None)
     if sums.shift is None and trial is not rows:

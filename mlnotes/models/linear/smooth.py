@@ -10,14 +10,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlnotes._core import Floats, Labels
+from mlnotes._core import Floats, Labels, check_squares
 from mlnotes.models.linear.columns import with_ones
-from mlnotes.models.linear.curvature import Squared
-from mlnotes.models.linear.objective import FAR, Objective
+from mlnotes.models.linear.curvature import Factored, Squared
+from mlnotes.models.linear.moments import moments
+from mlnotes.models.linear.objective import Objective
 from mlnotes.models.linear.rows import LocalRows, Rows
 from mlnotes.training import Solution, lbfgs, newton
 from mlnotes.training.newton_method import balance
 
+DIGITS = 11  # that the columns may cost a Newton step, which needs only a few
 MAX_NEWTON = 2000  # parameters. Past this, the Hessian is too slow to solve with.
 WORTH_A_COPY = 2**19  # numbers in X, at most, for a copy in a better layout to pay
 HEAD_START = 50_000  # rows, at most, in the sample that starts a fit on a cluster
@@ -28,6 +30,8 @@ def minimize(
 ) -> Solution:
     """Minimize by Newton's method, after a try with L-BFGS if Hessians are costly."""
     rows, p = objective.rows, len(theta)
+    if p <= MAX_NEWTON:
+        objective = with_enough_digits(objective, DIGITS)
     if isinstance(rows, LocalRows) and rows.n * rows.d <= WORTH_A_COPY:
         objective = objective.with_ones(rows)
         rows = objective.rows
@@ -35,8 +39,8 @@ def minimize(
         return quasi_newton(objective, theta, tol, max_iter)
     steps = 0
     # Without a penalty there may be no minimum, and only Newton's method can tell.
-    costly = (rows.n + p) * p * p > 5e6 and not rows.remote
-    if costly and objective.lams.any() and objective.reach <= FAR:
+    tame = objective.lams.any() and not isinstance(objective.sums.form, Factored)
+    if tame and (rows.n + p) * p * p > 5e6 and not rows.remote:
         budget = min(20 + p // 2, max_iter // 2 + 1)  # the price of a few Hessians
         every = sampling_stride(rows)
         if every >= 4:  # the first, rough steps need only a sample of the rows
@@ -46,10 +50,31 @@ def minimize(
         if run.stopped == "optimum" or run.n_iter == max_iter:
             return run
         theta, steps = run.theta, run.n_iter
-    if rows.remote and objective.lams.any() and objective.reach <= FAR:
+    if tame and rows.remote:
         theta = head_start(objective, theta)
     run = newton_on(objective, theta, tol, max_iter - steps, gentle=True)
     return run._replace(n_iter=steps + run.n_iter) if steps else run
+
+
+def with_enough_digits(objective: Objective, digits: int) -> Objective:
+    """Keep the Hessian in factors if the columns are too nearly dependent to square.
+
+    Raw powers of x can be, and so can columns far from zero if there is no intercept.
+    """
+    rows, sums, lam = objective.rows, objective.sums, float(np.min(objective.lam))
+    # The penalty curves J in every direction, which is enough unless columns dwarf it.
+    modest = sums.intercept and np.max(objective.squared_spread) < 10**digits * lam
+    if modest or isinstance(sums.form, Factored):
+        return objective
+    seen = moments(rows, sums.intercept)
+    if seen.is_well_conditioned(rows.n * lam, digits):
+        return objective
+    # A constant column has no spread to set its least curvature by, so its size must.
+    spread, size = objective.squared_spread, check_squares(seen.XtX.diagonal()) / rows.n
+    squares = np.where(spread, spread, size)
+    return replace(
+        objective, sums=replace(sums, form=Factored()), squared_spread=squares
+    )
 
 
 def newton_on(

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Self
 
-import numpy as np
-
 from mlnotes._core import (
     ColumnLike,
     Floats,
@@ -14,7 +12,6 @@ from mlnotes._core import (
     Seed,
     TableLike,
     check_number,
-    check_squares,
     fresh_fit,
     read_classes,
 )
@@ -28,13 +25,11 @@ from mlnotes.formulas import (
 )
 from mlnotes.models.base import ClassWeight
 from mlnotes.models.linear.base import LinearClassifier
-from mlnotes.models.linear.curvature import Factored
-from mlnotes.models.linear.moments import moments
 from mlnotes.models.linear.near_margin import solve_near_margin
 from mlnotes.models.linear.objective import Loss, Objective
 from mlnotes.models.linear.rows import LocalRows
 from mlnotes.models.linear.sharpening import sharpen_hinge, sharpen_hinge_roughly
-from mlnotes.models.linear.smooth import MAX_NEWTON
+from mlnotes.models.linear.smooth import MAX_NEWTON, with_enough_digits
 from mlnotes.models.linear.wide import narrowed
 from mlnotes.training import Optimizer, Solution
 
@@ -181,7 +176,7 @@ class LinearSVM(LinearClassifier):
         """Choose a solver. The rough one also gives a floor under the minimum."""
         exact, limits = len(objective.lams) <= MAX_NEWTON, (self.tol, self.max_iter)
         if exact:
-            objective = with_enough_digits(objective)
+            objective = with_enough_digits(objective, DIGITS)
             if not objective.rows.remote:  # the others need only sums over rows
                 return solve_near_margin(objective, margin, *limits, enough), None
 
@@ -193,27 +188,6 @@ class LinearSVM(LinearClassifier):
         if exact:
             return sharpen_hinge(rounded, 2 * margin, *limits), None
         return sharpen_hinge_roughly(rounded, 2 * margin, *limits)
-
-
-def with_enough_digits(objective: Objective) -> Objective:
-    """Keep the Hessian in factors if the columns are too nearly dependent to square.
-
-    Raw powers of x can be, and so can columns far from zero if there is no intercept.
-    """
-    rows, sums, lam = objective.rows, objective.sums, float(np.min(objective.lam))
-    # The penalty curves J in every direction, which is enough unless columns dwarf it.
-    modest = sums.intercept and np.max(objective.squared_spread) < 10**DIGITS * lam
-    if modest or isinstance(sums.form, Factored):
-        return objective
-    seen = moments(rows, sums.intercept)
-    if seen.is_well_conditioned(rows.n * lam, DIGITS):
-        return objective
-    # A constant column has no spread to set its least curvature by, so its size must.
-    spread, size = objective.squared_spread, check_squares(seen.XtX.diagonal()) / rows.n
-    squares = np.where(spread, spread, size)
-    return replace(
-        objective, sums=replace(sums, form=Factored()), squared_spread=squares
-    )
 
 
 def _too_many_weights(J: float, floor: float | None) -> str:
