@@ -147,7 +147,7 @@ def smoothed_frequencies(counts: ArrayLike, alpha: float = 1.0) -> Floats:
     [0.1667, 0.8333]
     """
     padded = _as_amounts("counts", counts) + check_number("alpha", alpha, at_least=0)
-    if alpha == 0:  # with no counts either, take the limit of 0 / 0 as α falls to 0
+    if np.count_nonzero(padded) < padded.size:  # for 0 / 0, take the limit as α → 0
         padded += ~padded.any(axis=-1, keepdims=True)
     probabilities: Floats = padded / padded.sum(axis=-1, keepdims=True)
     return probabilities
@@ -216,7 +216,7 @@ def gaussians_by_class(X: Floats, y: Ints) -> tuple[Floats, Floats, Floats]:
         n = n - sum_by_class(blank, y, K)
         mean = sum_by_class(np.where(blank, 0, X), y, K) / n
     total, squares = np.zeros(mean.shape), np.zeros(mean.shape)
-    for rows in row_blocks(len(X), K + X.shape[1], 2**15):  # these stay in the cache
+    for rows in row_blocks(len(X), K + X.shape[1], 2**16):  # these stay in the cache
         deviations, members = mean.take(y[rows], axis=0), _members(y[rows], K, float)
         np.subtract(X[rows], deviations, out=deviations)
         if has_blanks:
@@ -235,7 +235,7 @@ def sum_by_class(X: Labels, y: Ints, K: int) -> Floats:
     dtype = np.float32 if X.dtype == bool else float  # which counts a block exactly
     totals = np.zeros((K, X.shape[1]))
     for rows in row_blocks(len(X), K + X.shape[1]):
-        totals += _members(y[rows], K, dtype) @ X[rows].astype(dtype, copy=False)
+        totals += _members(y[rows], K, dtype).dot(X[rows].astype(dtype, copy=False))
     return totals
 
 
@@ -291,7 +291,8 @@ def uniform_mle(x: ArrayLike) -> tuple[float, float]:
 
 def _members(y: Ints, K: int, dtype: type) -> Floats:
     """Mark each class's rows with ones. Multiplying by this is the quickest sum."""
-    members: Floats = (y == np.arange(K)[:, None]).astype(dtype)
+    members: Floats = np.zeros((K, len(y)), dtype)
+    members[y, np.arange(len(y))] = 1
     return members
 
 

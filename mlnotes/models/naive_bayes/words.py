@@ -182,4 +182,4 @@ def sum_of_logs(log_prob: Floats, X: Labels) -> Floats:
         total[impossible @ (X > 0).T] = -np.inf
         return total
     blocks = (X[rows].astype(float, copy=False) for rows in row_blocks(*X.shape))
-    return np.concatenate([log_prob @ block.T for block in blocks], axis=1)
+    return np.concatenate([log_prob.dot(block.T) for block in blocks], axis=1)
