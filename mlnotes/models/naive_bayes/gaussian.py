@@ -17,7 +17,7 @@ from mlnotes._core import (
     row_blocks,
 )
 from mlnotes.formulas import gaussian_log_pdf
-from mlnotes.formulas.estimation import gaussians_by_class
+from mlnotes.formulas.by_class import gaussians_by_class
 from mlnotes.models.naive_bayes.base import NaiveBayes
 
 STEEP = 1e6  # terms up to this size cancel with an error under 1e-9

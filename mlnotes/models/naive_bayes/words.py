@@ -15,8 +15,8 @@ from mlnotes._core import (
     row_blocks,
 )
 from mlnotes.formulas import smoothed_frequencies
+from mlnotes.formulas.by_class import sum_by_class
 from mlnotes.formulas.densities import log_power
-from mlnotes.formulas.estimation import sum_by_class
 from mlnotes.models.naive_bayes.base import NaiveBayes, ln
 
 
