@@ -14,6 +14,7 @@ from mlnotes._core.table import Columns, check_values, is_ready, read_table
 
 Fit = TypeVar("Fit", bound=Callable[..., Any])
 Model = TypeVar("Model")
+SizeCheck = Callable[[Floats], Floats]  # not called if the numbers are of ordinary size
 
 
 @functools.cache
@@ -128,7 +129,10 @@ class Estimator(Configurable):
     n_features_in_: int
 
     def _learn_X(
-        self, X: TableLike, categorical: bool | Collection[Any] = False
+        self,
+        X: TableLike,
+        categorical: bool | Collection[Any] = False,
+        check: SizeCheck = np.asarray,
     ) -> Floats:
         """Read X in `fit`, and remember its columns. Never write to the result."""
         if not categorical and is_ready(X):
@@ -137,7 +141,7 @@ class Estimator(Configurable):
         values, columns = read_table(X, categorical=categorical)
         check_values(values, columns, text=self._takes_text, blanks=self._takes_blanks)
         self._remember(columns)
-        return values
+        return check(values)
 
     def _remember(self, columns: Columns) -> None:
         self._columns = Columns(columns.names, columns.categories, type(self).__name__)
@@ -145,7 +149,7 @@ class Estimator(Configurable):
         if columns.names and all(isinstance(name, str) for name in columns.names):
             self.feature_names_in_ = np.array(columns.names, dtype=object)
 
-    def _read_X(self, X: TableLike) -> Floats:
+    def _read_X(self, X: TableLike, check: SizeCheck = np.asarray) -> Floats:
         """Read X after `fit`, with its columns ordered and coded as they were then."""
         self._check_fitted()
         known = self._columns.categories
@@ -154,7 +158,7 @@ class Estimator(Configurable):
             return np.asarray(X)
         values, columns = read_table(X, self._columns)
         check_values(values, columns, text=self._takes_text, blanks=self._takes_blanks)
-        return values
+        return check(values)
 
     def _feature_names(self, given: Sequence[str] | None = None) -> list[str]:
         """Return the names given, or else those seen in `fit`, or else x0, x1, ..."""

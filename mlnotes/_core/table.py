@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlnotes._core.arrays import Floats, Labels, TableLike, all_finite
+from mlnotes._core.arrays import Floats, Labels, TableLike
 from mlnotes._core.cells import Categories, Factored, code_small_integers, read_column
 from mlnotes._core.disguises import MANY, first_non_number, parse_numbers
 
@@ -150,10 +150,11 @@ def read_table(
 
 
 def is_ready(X: TableLike) -> bool:
-    """Tell whether X is already a table of finite floats, with nothing to read."""
+    """Tell whether X is already a table of floats of an ordinary size."""
     if type(X) is not np.ndarray or X.ndim != 2 or X.dtype != float:
         return False
-    return X.size > 0 and all_finite(X)
+    flat = X.ravel(order="K")
+    return 1e-200 < float(np.vdot(flat, flat)) < 1e200  # and so none is NaN
 
 
 def read_cells(

@@ -13,7 +13,7 @@ from mlnotes._core import (
     read_numbers,
     row_blocks,
 )
-from mlnotes.formulas.distances import PointSet, check_squarable
+from mlnotes.formulas.distances import PointSet, check_fittable
 
 
 def silhouette_samples(X: TableLike, labels: ColumnLike) -> Floats:
@@ -39,7 +39,7 @@ def silhouette_samples(X: TableLike, labels: ColumnLike) -> Floats:
     >>> print(silhouette_samples([[0], [2], [10]], [0, 0, 1]))
     [0.8  0.75 0.  ]
     """
-    X = check_squarable(read_numbers(X), fitting=True)
+    X = check_fittable(read_numbers(X))
     n = len(X)
     clusters, own = encode(read_labels(labels, n, "labels"))
     if not 2 <= len(clusters) < n:

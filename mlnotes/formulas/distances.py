@@ -75,7 +75,7 @@ class PointSet:
         suspects = np.less(D, CANCELED * left[:, -2:-1]).ravel().nonzero()[0]
         if len(suspects):
             i, j = np.divmod(suspects, D.shape[1])
-            D[i, j] = paired_squared_distances(A, self.B[rows], i, j)
+            D.put(suspects, paired_squared_distances(A, self.B[rows], i, j))
 
 
 def paired_squared_distances(A: Floats, B: Floats, i: Ints, j: Ints) -> Floats:
@@ -92,23 +92,25 @@ def squared_lengths(A: Floats) -> Floats:
     return lengths
 
 
-def check_squarable(A: Floats, name: str = "X", *, fitting: bool = False) -> Floats:
-    """Accept numbers whose squares neither overflow nor, in a fit, all round to 0."""
+def check_squarable(A: Floats, name: str = "X") -> Floats:
+    """Accept numbers whose squares do not overflow."""
     flat = A.ravel(order="K")
-    if LARGEST**-1.5 < np.vdot(flat, flat) < LARGEST**1.5:  # far from either limit
-        return A
-    size = max(-A.min(initial=0), A.max(initial=0))
-    if fitting and 0 < size < 1 / LARGEST:
-        raise ValueError(
-            f"No number in {name} is larger than {size:g}, so their squares would "
-            f"round to 0. Multiply {name} by a large constant."
-        )
-    if not size < LARGEST:
+    if not (np.vdot(flat, flat) < LARGEST or np.abs(A).max() < LARGEST):
         raise ValueError(
             f"{name} holds {A[~(np.abs(A) < LARGEST)][0]:g}, but distances need finite "
             f"numbers smaller than {LARGEST:g}. Rescale or drop such values."
         )
     return A
+
+
+def check_fittable(X: Floats) -> Floats:
+    """Accept training rows whose squares neither overflow nor all round to 0."""
+    if 0 < (size := max(-X.min(), X.max())) < 1 / LARGEST:
+        raise ValueError(
+            f"No number in X is larger than {size:g}, so their squares would round to "
+            "0. Multiply X by a large constant."
+        )
+    return check_squarable(X)
 
 
 def as_points(A: ArrayLike, B: ArrayLike) -> tuple[Floats, Floats]:

@@ -18,7 +18,12 @@ from mlnotes._core import (
     row_blocks,
 )
 from mlnotes.formulas import gaussian_mle
-from mlnotes.formulas.distances import LARGEST, check_squarable, squared_lengths
+from mlnotes.formulas.distances import (
+    LARGEST,
+    check_fittable,
+    check_squarable,
+    squared_lengths,
+)
 from mlnotes.models.neighbor_search import FEW_PAIRS, NeighborSearch, check_n_neighbors
 from mlnotes.models.pca import column_means, covariance, principal_axes
 
@@ -58,7 +63,7 @@ class _Detector(Estimator, ABC):
         share = check_number(
             "contamination", self.contamination, at_least=0, at_most=0.5
         )
-        X = check_squarable(self._learn_X(X), fitting=True)
+        X = self._learn_X(X, check=check_fittable)
         self._learn(X)
         scores = self._score_left_out(X)
         n_flagged = math.ceil(share * (len(X) - 1))
@@ -69,7 +74,7 @@ class _Detector(Estimator, ABC):
 
     def score_samples(self, X: TableLike) -> Floats:
         """Return a score for each row. The lower it is, the more unusual the row."""
-        return self._score(check_squarable(self._read_X(X)))
+        return self._score(self._read_X(X, check_squarable))
 
     def decision_function(self, X: TableLike) -> Floats:
         """Return the score minus the threshold, which is negative for an anomaly."""
@@ -77,7 +82,7 @@ class _Detector(Estimator, ABC):
 
     def predict(self, X: TableLike) -> Ints:
         """Return -1 for each anomaly and +1 for each normal row."""
-        scores = self._score_roughly(check_squarable(self._read_X(X)))
+        scores = self._score_roughly(self._read_X(X, check_squarable))
         return np.where(scores < self.offset_, -1, 1)
 
 

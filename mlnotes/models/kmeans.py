@@ -26,6 +26,7 @@ from mlnotes._core import (
 )
 from mlnotes.formulas.distances import (
     PointSet,
+    check_fittable,
     check_squarable,
     paired_squared_distances,
     squared_distances,
@@ -121,7 +122,7 @@ class KMeans(Transformer):
     @fresh_fit
     def fit(self, X: TableLike, y: ColumnLike = None) -> Self:
         """Cluster the rows of X, of shape (n, d). y is ignored."""
-        X = np.ascontiguousarray(check_squarable(self._learn_X(X), fitting=True))
+        X = np.ascontiguousarray(self._learn_X(X, check=check_fittable))
         if check_integer("n_clusters", self.n_clusters) > len(X):
             raise too_few_points(X, self.n_clusters)
         points, rng = PointSet(X), make_rng(self.random_state)
@@ -159,7 +160,7 @@ class KMeans(Transformer):
 
     def transform(self, X: TableLike) -> Floats:
         """Return the distance from each row to each center, with shape (m, k)."""
-        X = check_squarable(self._read_X(X))
+        X = self._read_X(X, check_squarable)
         return np.sqrt(squared_distances(X, self.cluster_centers_))
 
     def score(self, X: TableLike, y: ColumnLike = None) -> float:

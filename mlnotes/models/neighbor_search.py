@@ -12,11 +12,7 @@ from mlnotes._core import (
     progress,
     row_blocks,
 )
-from mlnotes.formulas.distances import (
-    PointSet,
-    check_squarable,
-    paired_squared_distances,
-)
+from mlnotes.formulas.distances import PointSet, paired_squared_distances
 from mlnotes.models.shortlist import Shortlist, count_places, keep_nearest
 
 PAIRS_AT_ONCE = 2**19  # so that their distances stay in the processor's cache
@@ -32,7 +28,7 @@ class NeighborSearch:
     """
 
     def __init__(self, X: Floats) -> None:
-        self.points = PointSet(check_squarable(X, fitting=True).copy())
+        self.points = PointSet(X.copy())
         with np.errstate(over="ignore"):  # `_shortlist` looks out for infinity
             self.rough = self.points.right.astype(np.float32)  # twice as fast
 
@@ -41,7 +37,7 @@ class NeighborSearch:
 
     def neighbors(self, queries: Floats, k: int) -> Ints:
         """Return the numbers of each query's k nearest rows, in the table's order."""
-        B, m = self.points.B, len(check_squarable(queries))
+        B, m = self.points.B, len(queries)
         check_memory(m * k, "The neighbors", "Pass fewer rows, or lower n_neighbors.")
         n, d = B.shape
         if d > FEW_COLUMNS or m < 200 or n < 400 * k:

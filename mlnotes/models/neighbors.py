@@ -19,6 +19,7 @@ from mlnotes._core import (
     read_classes,
     read_targets,
 )
+from mlnotes.formulas.distances import check_fittable, check_squarable
 from mlnotes.models.base import Classifier, Regressor
 from mlnotes.models.neighbor_search import NeighborSearch, check_n_neighbors
 
@@ -86,7 +87,7 @@ class _Neighbors(Estimator):
             k = check_n_neighbors(k, self.n_samples_fit_, others=True)
             distances, rows = self._search.nearest_others(k)
         else:
-            queries = self._read_X(X)
+            queries = self._read_X(X, check_squarable)
             k = check_n_neighbors(k, self.n_samples_fit_)
             distances, rows = self._search.nearest(queries, k)
         return (distances, rows) if return_distance else rows
@@ -143,7 +144,7 @@ class KNeighborsClassifier(_Neighbors, Classifier):
     @fresh_fit
     def fit(self, X: TableLike, y: ColumnLike) -> Self:
         """Store the rows X, of shape (n, d), and their n labels."""
-        X = self._learn_X(X)
+        X = self._learn_X(X, check=check_fittable)
         self.classes_, self._y = read_classes(y, len(X))
         self._lots = make_rng(self.random_state).random(len(X))
         self._store(X)
@@ -151,12 +152,12 @@ class KNeighborsClassifier(_Neighbors, Classifier):
 
     def predict_proba(self, X: TableLike) -> Floats:
         """Return each class's share of the vote, with shape (m, K)."""
-        rows, w = self._weighted_neighbors(self._read_X(X))
+        rows, w = self._weighted_neighbors(self._read_X(X, check_squarable))
         return vote_shares(self._y[rows], w, len(self.classes_))
 
     def predict(self, X: TableLike) -> Labels:
         """Return the winning class for each row."""
-        queries = self._read_X(X)
+        queries = self._read_X(X, check_squarable)
         rows, w = self._weighted_neighbors(queries)
         shares = vote_shares(self._y[rows], w, len(self.classes_))
         winner = shares.argmax(axis=1)
@@ -213,13 +214,13 @@ class KNeighborsRegressor(_Neighbors, Regressor):
     @fresh_fit
     def fit(self, X: TableLike, y: ColumnLike) -> Self:
         """Store the rows X, of shape (n, d), and their n targets."""
-        X = self._learn_X(X)
+        X = self._learn_X(X, check=check_fittable)
         self._y = read_targets(y, len(X)).copy()
         self._store(X)
         return self
 
     def predict(self, X: TableLike) -> Floats:
         """Return the weighted mean of the neighbors' targets, for each row."""
-        rows, w = self._weighted_neighbors(self._read_X(X))
+        rows, w = self._weighted_neighbors(self._read_X(X, check_squarable))
         y_pred: Floats = np.vecdot(w, self._y[rows]) / (w @ np.ones(w.shape[1]))
         return y_pred

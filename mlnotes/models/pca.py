@@ -19,7 +19,7 @@ from mlnotes._core import (
     read_numbers,
     row_blocks,
 )
-from mlnotes.formulas.distances import check_squarable, squared_lengths
+from mlnotes.formulas.distances import check_fittable, squared_lengths
 
 TRUSTED = 1e-7  # an eigenvalue this far below the largest still has about 8 digits
 
@@ -127,7 +127,7 @@ class PCA(Transformer):
     @fresh_fit
     def fit(self, X: TableLike, y: ColumnLike = None) -> Self:
         """Find the principal components of X, of shape (n, d). y is ignored."""
-        X = check_squarable(self._learn_X(X), fitting=True)
+        X = self._learn_X(X, check=check_fittable)
         n, d = X.shape
         self._check_settings(n, d)
         self.mean_ = column_means(X)

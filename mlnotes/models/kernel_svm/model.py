@@ -125,7 +125,7 @@ class KernelSVM(Classifier):
         lam = check_number("lam", self.lam, above=0)
         tol = check_number("tol", self.tol, above=0, below=1)
         max_iter = check_integer("max_iter", self.max_iter)
-        X = check_squarable(self._learn_X(X))
+        X = self._learn_X(X, check=check_squarable)
         self.classes_, codes = read_classes(y, len(X))
         n, n_classes = len(X), len(self.classes_)
         _check_size(n, n_classes)
@@ -179,7 +179,7 @@ class KernelSVM(Classifier):
 
     def decision_function(self, X: TableLike) -> Floats:
         """Return the scores z, of shape (n,), or with K > 2 the votes, (n, K)."""
-        X = check_squarable(self._read_X(X))
+        X = self._read_X(X, check_squarable)
         a, n_classes = self.dual_coef_.T, len(self.classes_)
         result = np.empty((len(X), n_classes if n_classes > 2 else 1))
         for rows in row_blocks(len(X), a.shape[1] + X.shape[1], size=2**20):

@@ -130,7 +130,7 @@ class Perceptron(LinearClassifier):
     @fresh_fit
     def fit(self, X: TableLike, y: ColumnLike) -> Self:
         """Learn w and b from X, of shape (n, d), and the labels y, of shape (n,)."""
-        X = check_squarable(self._learn_X(X))
+        X = self._learn_X(X, check=check_squarable)
         self.classes_, codes = read_classes(y, len(X))
         if self.optimizer is not None:
             return self._fit_rows(LocalRows(X, codes))
