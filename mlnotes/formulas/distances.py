@@ -80,10 +80,10 @@ class PointSet:
 
 def paired_squared_distances(A: Floats, B: Floats, i: Ints, j: Ints) -> Floats:
     """Return ‖A[i] - B[j]‖² for each pair of row numbers, by direct subtraction."""
-    result = np.empty(len(i))
-    for pairs in row_blocks(len(i), A.shape[1]):
-        result[pairs] = squared_lengths(A.take(i[pairs], 0) - B.take(j[pairs], 0))
-    return result
+    blocks = list(row_blocks(len(i), A.shape[1]))
+    if len(blocks) <= 1:
+        return squared_lengths(A.take(i, 0) - B.take(j, 0))
+    return np.concatenate([paired_squared_distances(A, B, i[b], j[b]) for b in blocks])
 
 
 def squared_lengths(A: Floats) -> Floats:

@@ -18,12 +18,7 @@ from mlnotes._core import (
     row_blocks,
 )
 from mlnotes.formulas import gaussian_mle
-from mlnotes.formulas.distances import (
-    LARGEST,
-    check_fittable,
-    check_squarable,
-    squared_lengths,
-)
+from mlnotes.formulas.distances import LARGEST, check_fittable, check_squarable
 from mlnotes.models.neighbor_search import FEW_PAIRS, NeighborSearch, check_n_neighbors
 from mlnotes.models.pca import column_means, covariance, principal_axes
 
@@ -142,7 +137,7 @@ class GaussianAnomalyDetector(_Detector):
             # Along its principal axes, a Gaussian's parts are independent.
             Z = X - self.mean_
             Z /= self._unit
-            variances, self._axes = principal_axes(Z, column_means(Z), len)
+            variances, self._axes = principal_axes(Z, column_means(Z), d)
             variances *= (n - 1) / n  # maximum likelihood
         self._std = np.sqrt(np.maximum(variances, VARIANCE_FLOOR))
 
@@ -162,27 +157,26 @@ class GaussianAnomalyDetector(_Detector):
         self._axes = W * self._std[:, None]
         return bool(np.vdot(W, W) < 1e6)  # the sum of 1 / λ over the eigenvalues
 
+    @np.errstate(over="ignore", invalid="ignore")
     def _score(self, X: Floats, left_out: bool = False) -> Floats:
-        n, d = X.shape
+        (n, d), axes = X.shape, self._axes
         # W turns a row's offset from the mean into standard deviations on each axis.
-        if self._axes is None:
-            W = 1 / self._unit / self._std
-        else:
-            W = np.divide((self._axes / self._unit).T, self._std, order="C")
+        width = self._std * self._unit
+        W = 1 / width if axes is None else (axes / self._unit).T.copy() / self._std
         M2 = np.empty(n)
-        with np.errstate(over="ignore", invalid="ignore"):
-            for rows in row_blocks(n, d, max(2**15, d * d)):
-                Z = X[rows] - self.mean_
-                # Under "diag", each column is a Gaussian of its own.
-                m2 = (Z * W) ** 2 if W.ndim == 1 else squared_lengths(Z @ W)
-                if left_out:
-                    # Without a row, the mean moves away from it and the Gaussian
-                    # narrows. The floor is reached by a row that alone breaks a rule.
-                    m2 = n * m2 / np.maximum(n - 1 - m2, n * VARIANCE_FLOOR)
-                M2[rows] = m2.sum(axis=1) if W.ndim == 1 else m2
-        log_peak = -np.log(math.sqrt(2 * math.pi) * self._std * self._unit).sum()
+        for rows in row_blocks(n, d, max(2**15, d * d)):
+            Z = X[rows] - self.mean_
+            Z = Z * W if axes is None else Z @ W
+            # Under "diag", each column is a Gaussian of its own.
+            m2 = Z**2 if axes is None else np.vecdot(Z, Z)
+            if left_out:
+                # Without a row, the mean moves away from it and the Gaussian narrows.
+                # The floor is reached by a row that alone breaks a rule.
+                m2 = n * m2 / np.maximum(n - 1 - m2, n * VARIANCE_FLOOR)
+            M2[rows] = m2.sum(axis=1) if axes is None else m2
+        log_peak = -math.fsum(np.log(width).tolist()) - d / 2 * math.log(2 * math.pi)
         # An absurd row overflows, but its score stays finite.
-        scores: Floats = log_peak - np.fmin(M2, LARGEST**2) / 2
+        scores: Floats = log_peak - 0.5 * np.fmin(M2, LARGEST**2)
         return scores
 
     def _score_left_out(self, X: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Find the k rows nearest to each query: a rough shortlist, then exact distances."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -95,19 +95,24 @@ class NeighborSearch:
     def _search(self, queries: Floats, k: int, among: Ints | slice) -> Ints:
         """Compare every query with the rows `among`."""
         rows = np.empty((len(queries), k), np.intp)
-        numbers = np.arange(len(self))[among] if isinstance(among, slice) else among
-        for block in self._blocks(len(queries), count_places(len(numbers), k)):
-            Q, found = queries[block], rows[block]
-            for part, i, j in self._shortlist(Q, k, among).pairs(8 * PAIRS_AT_ONCE):
-                found[part] = keep_nearest(
-                    Q[part], self.points.B, i, numbers.take(j), k
-                )
+        n = len(self) if isinstance(among, slice) else len(among)
+        for block in self._blocks(len(queries), count_places(n, k)):
+            Q = queries[block]
+            shortlist = self._shortlist(Q, k, among)
+            if shortlist.most_pairs > 8 * PAIRS_AT_ONCE and len(Q) > 1:  # many rows tie
+                rows[block] = [self._search(q[None], k, among)[0] for q in Q]
+                continue
+            i, j = shortlist.pairs()
+            j = j if isinstance(among, slice) else among.take(j)
+            rows[block] = keep_nearest(Q, self.points.B, i, j, k)
         return rows
 
-    def _blocks(self, m: int, n: int) -> Iterator[slice]:
+    def _blocks(self, m: int, n: int) -> Iterable[slice]:
         """Cut m queries into blocks, given that each needs room for n distances."""
         # A wide table is slow to read, so more queries share each reading.
         size = max(PAIRS_AT_ONCE, n * self.rough.shape[1] // 2)
+        if m * n <= size:
+            return [slice(None)]
         return progress(list(row_blocks(m, n, size)), "Neighbors")
 
     def _shortlist(self, queries: Floats, k: int, among: Ints | slice) -> Shortlist:

@@ -37,13 +37,12 @@ def neighbor_weights(distances: Floats, weights: str) -> Floats:
     return w
 
 
-def vote_shares(classes: Ints, w: Floats, n_classes: int) -> Floats:
-    """Add up the neighbors' weights by class, and divide by the total."""
-    m, k = classes.shape
-    cells = np.arange(m)[:, None] * n_classes + classes  # one for each query and class
-    votes = np.bincount(cells.ravel(), w.ravel(), m * n_classes).reshape(m, n_classes)
-    shares: Floats = votes / (w @ np.ones((k, 1)))
-    return shares
+def count_votes(classes: Ints, w: Floats | None, n_classes: int) -> Floats | Ints:
+    """Add up the neighbors' weights by class. With no weights, each counts as 1."""
+    size = len(classes) * n_classes
+    cells = np.arange(0, size, n_classes)[:, None] + classes  # each query has its own
+    votes = np.bincount(cells.ravel(), None if w is None else w.ravel(), size)
+    return votes.reshape(-1, n_classes)
 
 
 class _Neighbors(Estimator):
@@ -92,12 +91,11 @@ class _Neighbors(Estimator):
             distances, rows = self._search.nearest(queries, k)
         return (distances, rows) if return_distance else rows
 
-    def _weighted_neighbors(self, queries: Floats) -> tuple[Ints, Floats]:
-        """Return the neighbors' row numbers and their weights, each (m, k)."""
+    def _weighted_neighbors(self, queries: Floats) -> tuple[Ints, Floats | None]:
+        """Return the neighbors' row numbers, (m, k), and their weights if unequal."""
         k = check_n_neighbors(self.n_neighbors, self.n_samples_fit_)
         if self.weights == "uniform":  # then neither distance nor order matters
-            rows = self._search.neighbors(queries, k)
-            return rows, np.ones(rows.shape)
+            return self._search.neighbors(queries, k), None
         distances, rows = self._search.nearest(queries, k)
         return rows, neighbor_weights(distances, self.weights)
 
@@ -116,7 +114,7 @@ class KNeighborsClassifier(_Neighbors, Classifier):
     weights : {"uniform", "distance"}, default "uniform"
         One vote each, or votes in proportion to 1/distance.
     random_state : int, Generator or None, default 0
-        Seeds the last tie-break. Lots are drawn once, in `fit`, so a fitted model
+        Seeds the last tie-break. The lots are settled in `fit`, so a fitted model
         always gives the same answer to the same query.
 
     Attributes
@@ -146,26 +144,30 @@ class KNeighborsClassifier(_Neighbors, Classifier):
         """Store the rows X, of shape (n, d), and their n labels."""
         X = self._learn_X(X, check=check_fittable)
         self.classes_, self._y = read_classes(y, len(X))
-        self._lots = make_rng(self.random_state).random(len(X))
+        seed = self.random_state  # a number always draws the same lots, so keep just it
+        repeats = type(seed) is int and seed >= 0
+        self._lots = seed if repeats else make_rng(seed).random(len(X))
         self._store(X)
         return self
 
     def predict_proba(self, X: TableLike) -> Floats:
         """Return each class's share of the vote, with shape (m, K)."""
         rows, w = self._weighted_neighbors(self._read_X(X, check_squarable))
-        return vote_shares(self._y[rows], w, len(self.classes_))
+        votes = count_votes(self._y.take(rows), w, len(self.classes_))
+        shares: Floats = votes / (votes @ np.ones((votes.shape[1], 1)))
+        return shares
 
     def predict(self, X: TableLike) -> Labels:
         """Return the winning class for each row."""
         queries = self._read_X(X, check_squarable)
         rows, w = self._weighted_neighbors(queries)
-        shares = vote_shares(self._y[rows], w, len(self.classes_))
-        winner = shares.argmax(axis=1)
-        leading = shares >= TIED * shares[np.arange(len(rows)), winner, None]
+        votes = count_votes(self._y.take(rows), w, len(self.classes_))
+        winner = votes.argmax(axis=1)
+        leading = votes >= TIED * votes[np.arange(len(rows)), winner, None]
         if np.count_nonzero(leading) > len(rows):
             tied = (leading.sum(axis=1) > 1).nonzero()[0]
             winner[tied] = self._break_ties(queries[tied], rows[tied], leading[tied])
-        labels: Labels = self.classes_[winner]
+        labels: Labels = self.classes_.take(winner)
         return labels
 
     def _break_ties(self, queries: Floats, rows: Ints, leading: Bools) -> Ints:
@@ -176,7 +178,12 @@ class KNeighborsClassifier(_Neighbors, Classifier):
         distances[~leading[query[:, None], classes]] = np.inf
         # ... keep the nearest, and of those, the one who drew the highest lot.
         finalists = TIED * distances <= distances.min(axis=1, keepdims=True)
-        winner = np.where(finalists, self._lots[rows], -1).argmax(axis=1)
+        winner = finalists.argmax(axis=1)
+        if np.count_nonzero(finalists) > len(rows):
+            lots = self._lots
+            if not isinstance(lots, np.ndarray):  # then it is their seed
+                lots = make_rng(lots).random(len(self._y))
+            winner = np.where(finalists, lots[rows], -1).argmax(axis=1)
         chosen: Ints = classes[query, winner]
         return chosen
 
@@ -222,5 +229,6 @@ class KNeighborsRegressor(_Neighbors, Regressor):
     def predict(self, X: TableLike) -> Floats:
         """Return the weighted mean of the neighbors' targets, for each row."""
         rows, w = self._weighted_neighbors(self._read_X(X, check_squarable))
-        y_pred: Floats = np.vecdot(w, self._y[rows]) / (w @ np.ones(w.shape[1]))
+        w = np.ones(rows.shape[1]) if w is None else w
+        y_pred: Floats = np.vecdot(w, self._y.take(rows)) / w.sum(axis=-1)
         return y_pred

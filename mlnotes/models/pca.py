@@ -1,6 +1,5 @@
 """Principal component analysis: the directions along which the rows vary most."""
 
-from collections.abc import Callable
 from typing import Self
 
 import numpy as np
@@ -41,6 +40,28 @@ def eigenvectors(C: Floats) -> tuple[Floats, Floats]:
     return np.maximum(variances[::-1], 0), V.T[::-1]
 
 
+def leading_eigenvectors(C: Floats, q: int) -> tuple[Floats, Floats]:
+    """Find the first q by power iteration. The other eigenvalues come as one sum."""
+    P = C / (C.trace() or 1)
+    for _ in range(6):  # squaring keeps the eigenvectors, and spreads the eigenvalues
+        if not 0 < (new_trace := np.vdot(P, P)) < 1 / q:  # the q-th must not vanish
+            break
+        P = P @ P.T * (1 / new_trace)
+    V = np.random.default_rng(0).uniform(-1, 1, (2 * q + 4, len(C)))  # some to spare
+    for allowed in 1e-2, 1e-5, 1e-7, 1e-10, 0:
+        V = np.linalg.qr((V @ P @ P @ P @ P @ P @ P).T).Q.T  # perpendicular again
+        VC = V @ C
+        S = VC @ V.T  # the covariance of the coordinates along V
+        error, size = np.abs(VC[:q] - S[:q] @ V).max(), S.diagonal()[:q].min()
+        if error < 1e-12 * size:  # C does not turn the first q out of the span of V
+            variances, U = eigenvectors(S)
+            variances[q] = max(C.trace() - variances[:q].sum(), 0)
+            return variances[: q + 1], U[:q] @ V
+        if error >= allowed * size:  # too slow to pay
+            break
+    return eigenvectors(C)
+
+
 def axes_by_svd(X: Floats, mean: Floats) -> tuple[Floats, Floats]:
     """Avoid the squaring that costs small variances their digits."""
     n, d = X.shape
@@ -53,20 +74,20 @@ def axes_by_svd(X: Floats, mean: Floats) -> tuple[Floats, Floats]:
     return s**2 / (n - 1), V.T
 
 
-def principal_axes(
-    X: Floats, mean: Floats, count: Callable[[Floats], int]
-) -> tuple[Floats, Floats]:
-    """Return all the variances, and the first `count(variances)` axes."""
+def principal_axes(X: Floats, mean: Floats, wanted: float) -> tuple[Floats, Floats]:
+    """Return variances that add up to the total, and the `wanted` first axes."""
     n, d = X.shape
     if n > d:
-        variances, axes = eigenvectors(covariance(X, mean, n - 1))
+        C = covariance(X, mean, n - 1)
     else:  # the n by n matrix X Xᵀ is smaller, and has the same eigenvalues
         centered = _centered(X, mean)
-        variances, axes = eigenvectors(centered @ centered.T / (n - 1))
-    q = count(variances)
+        C = centered @ centered.T / (n - 1)
+    few = 1 <= wanted <= min(20, len(C) / 10 - 5)
+    variances, axes = leading_eigenvectors(C, int(wanted)) if few else eigenvectors(C)
+    q = _count(variances, wanted)
     if variances[q - 1] <= TRUSTED * variances[0]:
         variances, axes = axes_by_svd(X, mean)
-        return variances, axes[: count(variances)]
+        return variances, axes[: _count(variances, wanted)]
     if n > d:
         return variances, axes[:q]
     axes = axes[:q] @ centered  # if X Xᵀ u = λ u, then Xᵀ X (Xᵀ u) = λ (Xᵀ u)
@@ -131,7 +152,7 @@ class PCA(Transformer):
         n, d = X.shape
         self._check_settings(n, d)
         self.mean_ = column_means(X)
-        variances, axes = principal_axes(X, self.mean_, self._count)
+        variances, axes = principal_axes(X, self.mean_, self.n_components or min(n, d))
         self.n_components_ = q = len(axes)
         self.components_ = _signed(axes)
         self.explained_variance_ = variances[:q]
@@ -183,21 +204,19 @@ class PCA(Transformer):
                 f"Ask for at most {min(n, d)}."
             )
 
-    def _count(self, variances: Floats) -> int:
-        """Return how many components to keep."""
-        if self.n_components is None:
-            return len(variances)
-        if self.n_components >= 1:
-            return int(self.n_components)
-        kept = variances.cumsum()
-        return int((kept > self.n_components * kept[-1]).argmax()) + 1
+
+def _count(variances: Floats, wanted: float) -> int:
+    """Turn a number of components, or a share of the variance, into a number."""
+    if wanted >= 1:
+        return int(wanted)
+    kept = variances.cumsum()
+    return int((kept > wanted * kept[-1]).argmax()) + 1
 
 
 def _signed(axes: Floats) -> Floats:
     """Pick v or -v, which are equally good, so that results repeat across machines."""
-    size = np.abs(axes)
-    largest = (size > (1 - 1e-9) * size.max(axis=1, keepdims=True)).argmax(axis=1)
-    signed: Floats = axes * np.sign(axes[np.arange(len(axes)), largest])[:, None] + 0.0
+    largest = np.rint(1e9 * np.abs(axes)).argmax(axis=1)  # the first, if they tie
+    signed: Floats = axes * np.sign(axes.take(largest, 1).diagonal())[:, None] + 0.0
     return signed
 
 

@@ -1,7 +1,6 @@
 """Narrow the rows down to each query's k nearest, measuring as few as possible."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -47,36 +46,27 @@ class Shortlist:
         ranked.partition(k - 1)
         kth = ranked[:, k - 1]
         # Leave room for the worst that rounding can do to a sum of d terms.
-        number = np.finfo(D.dtype)
-        terms = left[:, -2] + abs(kth) + number.tiny / number.eps
-        self.bound = kth + 8 * (d + 2) * number.eps * terms
+        eps, tiny = (2**-23, 1e-30) if D.itemsize == 4 else (2**-52, 1e-290)
+        self.bound = kth + 8 * (d + 2) * eps * (left[:, -2] + kth + tiny)
         self.kept = nearest <= self.bound
-        self.n_kept = int(np.count_nonzero(self.kept))
-        self.is_short = self.n_kept <= m * (2 * k + n_groups // 16)
+        n_kept = int(np.count_nonzero(self.kept))
+        self.is_short = n_kept <= m * (2 * k + n_groups // 16)
+        self.most_pairs = n_kept * len(right) // n_groups
 
-    def pairs(self, most: int) -> Iterator[tuple[slice, Ints, Ints]]:
-        """Yield some queries at a time, with their pairs (query, row) in order.
-
-        The queries come all together, or one by one if the pairs might exceed `most`.
-        """
-        size, n_groups, m = self.D.shape
-        n = self.n_rows
-        step = m if self.n_kept * n <= most * n_groups else 1
-        for start in range(0, m, step):
-            part = slice(start, start + step)
-            # A cell is a group that is kept for a query. Its members are judged singly.
-            cells = self.kept[:, part].ravel().nonzero()[0]
-            group, query = np.divmod(cells, step)
-            members = self.D[..., part].reshape(size, -1).take(cells, 1)
-            near = members <= self.bound[part].take(query)
-            member, cell = np.divmod(near.ravel().nonzero()[0], len(cells))
-            pairs = (query * n + group).take(cell) + member * n_groups
-            if n > self.n_places:  # any row in a place may be the one that is near
-                j = pairs[:, None] % n + np.arange(0, n, self.n_places)
-                pairs = (pairs[:, None] // n * n + j)[j < n]
-            pairs.sort()
-            i, j = np.divmod(pairs, n)
-            yield part, i, j
+    def pairs(self) -> tuple[Ints, Ints]:
+        """Return the pairs (query, row) that are on the list, in order."""
+        (size, n_groups, m), n = self.D.shape, self.n_rows
+        # A cell is a group that is kept for a query. Its members are judged singly.
+        cells = self.kept.ravel().nonzero()[0]
+        group, query = np.divmod(cells, m)
+        near = self.D.reshape(size, -1).take(cells, 1) <= self.bound.take(query)
+        member, cell = np.divmod(near.ravel().nonzero()[0], len(cells))
+        pairs = (query * n + group).take(cell) + member * n_groups
+        if n > self.n_places:  # any row in a place may be the one that is near
+            j = pairs[:, None] % n + np.arange(0, n, self.n_places)
+            pairs = (pairs[:, None] // n * n + j)[j < n]
+        pairs.sort()
+        return np.divmod(pairs, n)
 
 
 def keep_nearest(Q: Floats, B: Floats, i: Ints, j: Ints, k: int) -> Ints:
@@ -87,7 +77,6 @@ def keep_nearest(Q: Floats, B: Floats, i: Ints, j: Ints, k: int) -> Ints:
         query = i.take(crowded)
         exact = paired_squared_distances(Q, B, query, j.take(crowded))
         ranked = crowded.take(np.lexsort((exact, query)))
-        kept = np.ones(len(i), bool)
-        kept[ranked[k:][query[k:] == query[:-k]]] = False  # k others come before it
-        j = j[kept]
+        j[ranked[k:][query[k:] == query[:-k]]] = -1  # k others come before it
+        j = j[j >= 0]
     return j.reshape(-1, k)

@@ -110,6 +110,14 @@ def test_chance_decides_between_equally_near_classes():
     assert 35 < wins < 65
 
 
+def test_a_seed_draws_the_same_lots_as_its_generator():
+    X, y, queries = np.arange(30)[:, None], np.arange(30) % 2, np.c_[0.5:29]
+    by_seed = KNeighborsClassifier(2, random_state=7).fit(X, y)
+    by_rng = KNeighborsClassifier(2, random_state=np.random.default_rng(7)).fit(X, y)
+    for _ in range(2):
+        assert (by_seed.predict(queries) == by_rng.predict(queries)).all()
+
+
 def test_no_row_is_its_own_neighbor_even_among_duplicates():
     model = KNeighborsRegressor(2).fit([[1]] * 4 + [[5]], range(5))
     rows = model.kneighbors(return_distance=False)

@@ -33,6 +33,31 @@ def test_scale_and_offset_change_no_whitened_coordinate(shape, scale, offset):
     assert_allclose(moved, PCA(whiten=True).fit_transform(X), atol=1e-6)
 
 
+@pytest.mark.parametrize("scale", [1e-100, 1e100])
+@pytest.mark.parametrize(
+    "s",
+    [
+        np.linspace(2, 1, 99),
+        0.8 ** np.arange(99),
+        np.r_[1e3, np.linspace(2, 1, 98)],
+        np.r_[3, 2, np.zeros(97)],
+        np.ones(99),
+        np.zeros(99),
+    ],
+    ids=["flat", "steep", "spike", "rank 2", "equal", "zero"],
+)
+def test_a_few_components_of_a_large_matrix(s, scale):
+    rng = np.random.default_rng(0)
+    U = np.linalg.qr(np.column_stack([np.ones(100), rng.normal(size=(100, 99))]))[0]
+    V = np.linalg.qr(rng.normal(size=(120, 99)))[0].T
+    pca = PCA(3).fit(U[:, 1:] * s @ V * scale)
+    assert_allclose(pca.singular_values_ / scale, s[:3], atol=1e-9)
+    assert_allclose(pca.explained_variance_ratio_ * (s @ s), s[:3] ** 2, atol=1e-8)
+    W, C = pca.components_, V.T * s**2 @ V
+    assert_allclose(W @ C, s[:3, None] ** 2 * W, atol=1e-8)
+    assert_allclose(W @ W.T, np.eye(3), atol=1e-9)
+
+
 def test_small_variances_keep_their_digits():
     rng = np.random.default_rng(0)
     U = np.linalg.qr(np.column_stack([np.ones(30_000), correlated(30_000, 3)]))[0]
