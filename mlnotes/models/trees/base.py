@@ -64,27 +64,24 @@ class TreeModel(Estimator, ABC):
         check_number("ccp_alpha", self.ccp_alpha, at_least=0)
         values = self._learn_X(X)
         n, d = values.shape
-        max_depth = (
-            n if self.max_depth is None else check_integer("max_depth", self.max_depth)
-        )
+        depth = n if self.max_depth is None else self.max_depth
+        max_depth = check_integer("max_depth", depth)
         m = _count_features(self.max_features, d)
         criterion = self._learn_y(y, n)
         self.categories_ = self._columns.categories
         splitter = Splitter(RankedTable(values, self.categories_), criterion, min_leaf)
-        return Grower(
-            splitter,
-            max_depth,
-            max(min_split, 2 * min_leaf),
-            m,
-            make_rng(self.random_state),
-        )
+        seed = self.random_state  # checked here, even if nothing will be drawn
+        if isinstance(seed, int):
+            check_integer("random_state", seed, at_least=0)
+        elif seed is not None:
+            seed = make_rng(seed)
+        return Grower(splitter, max_depth, max(min_split, 2 * min_leaf), m, seed)
 
     def _cut_back(self, tree: Tree) -> Tree:
         """Remove the splits that `min_impurity_decrease` and `ccp_alpha` rule out."""
         if self.min_impurity_decrease > 0:
-            tree = cut_below(
-                tree, tree.impurity_decrease() < self.min_impurity_decrease
-            )
+            too_weak = tree.impurity_decrease() < self.min_impurity_decrease
+            tree = cut_below(tree, too_weak)
         return prune(tree, self.ccp_alpha) if self.ccp_alpha > 0 else tree
 
     def _importances(self, trees: list[Tree]) -> Floats:
@@ -148,9 +145,8 @@ class TreeRegressor(TreeModel, Regressor):
 def _count_features(max_features: int | float | str | None, d: int) -> int:
     """Turn the setting into a number of columns."""
     if isinstance(max_features, float | np.floating):
-        return max(
-            1, int(d * check_number("max_features", max_features, above=0, at_most=1))
-        )
+        share = check_number("max_features", max_features, above=0, at_most=1)
+        return max(1, int(d * share))
     if max_features is None or isinstance(max_features, str):
         rules = {"sqrt": math.sqrt(d), "log2": math.log2(d), None: d}
         return max(1, int(rules[check_choice("max_features", max_features, rules)]))

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlnotes._core import Floats, Ints, Labels
-from mlnotes.formulas.information import entropy, gini, weighted_log
+from mlnotes.formulas.information import entropy, gini
 
 TIE = 1e-11  # scores this close are equal, so that rounding never picks the split
 TINY = 1e-300  # added to a divisor, it changes only 0
@@ -28,7 +28,7 @@ def guarded_gain_ratio(gain: Floats, split_information: Floats) -> Floats:
     the best ratio. So a split with less than half the best gain is divided by at
     least 1. The rival splits lie along the first axis.
     """
-    strong = gain >= gain.max(axis=0) / 2 - TIE
+    strong = gain >= np.maximum.reduce(gain) / 2 - TIE
     return gain / np.maximum(split_information, np.where(strong, TIE, 1.0))
 
 
@@ -48,7 +48,7 @@ class Criterion(ABC):
 
     def __init__(self, n: int) -> None:
         self.n, c = n, np.arange(n + 1.0)
-        self.c_log_c = weighted_log(c, c)  # looked up, not computed again
+        self.c_log_c = c * np.log2(np.maximum(c, 1))  # looked up, not computed again
 
     @abstractmethod
     def summarize(
@@ -115,7 +115,7 @@ class Entropy(Gini):
 
     def purity(self, sums: Ints, n: Ints) -> Floats:
         """Return -n H, which for class counts c is sum(c log c) - n log n."""
-        purity: Floats = self.c_log_c.take(sums).sum(axis=0) - self.c_log_c.take(n)
+        purity: Floats = np.add.reduce(self.c_log_c.take(sums)) - self.c_log_c.take(n)
         return purity
 
 

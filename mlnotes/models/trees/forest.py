@@ -66,9 +66,8 @@ class Forest(TreeModel):
             self._batches.append(trees)
             if self.oob_score:
                 root, rows = out_of_bag(samples)
-                np.add.at(
-                    oob_total, rows, trees.value[trees.descend(values, rows, root)]
-                )
+                stop = trees.descend(values, rows, root)
+                np.add.at(oob_total, rows, trees.value[stop])
                 n_votes += np.bincount(rows, minlength=n)
         if self.oob_score:
             self._score_out_of_bag(oob_total, n_votes, criterion)
@@ -100,9 +99,7 @@ class Forest(TreeModel):
             for block in row_blocks(len(values), trees.n_roots, BATCH_ROWS // 2):
                 root, rows = np.indices((trees.n_roots, block.stop - block.start))
                 stop = trees.descend(values[block], rows.ravel(), root.ravel())
-                total[block] += trees.value.take(stop.reshape(root.shape), axis=0).sum(
-                    axis=0
-                )
+                total[block] += trees.value.take(stop.reshape(root.shape), 0).sum(0)
         return total / sum(trees.n_roots for trees in self._batches)
 
     @property
@@ -115,9 +112,8 @@ class Forest(TreeModel):
     def estimators_(self) -> list[DecisionTree]:
         """The trees as separate models, to print, draw or ask. Built on each use."""
         self._check_fitted()
-        settings = {
-            name: getattr(self, name) for name in self._tree_type().get_params()
-        }
+        names = self._tree_type().get_params()
+        settings = {name: getattr(self, name) for name in names}
         models = []
         for trees in self._batches:
             root = trees.roots()

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from mlnotes._core import Ints
+from mlnotes._core import Ints, Seed, make_rng
 from mlnotes._core.cells import distinct_numbers
 from mlnotes.models.trees.criteria import Summary
 from mlnotes.models.trees.level import Level
+from mlnotes.models.trees.lineup import join
 from mlnotes.models.trees.nodes import NONE, Tree
 from mlnotes.models.trees.ranks import rough_order
-from mlnotes.models.trees.splits import Splitter, join
+from mlnotes.models.trees.splits import Splitter
 
 
 @dataclass
@@ -24,7 +26,12 @@ class Grower:
     max_depth: int
     min_samples_split: int
     max_features: int
-    rng: np.random.Generator
+    seed: Seed
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        """The source of the draws, made only for trees that draw."""
+        return make_rng(self.seed)
 
     def grow(self, times_drawn: Ints) -> Tree:
         """Grow a tree for each row of `times_drawn`, which counts each row of X."""
@@ -95,7 +102,7 @@ class Grower:
             answer = np.where(is_text.take(node), rank, answer).astype(np.intp)
         if not table.has_blanks:
             return answer, np.zeros(len(column), np.intp)
-        blank = rank == table.blank_rank[column].take(node)
+        blank = np.isinf(table.distinct.take(table.first[column].take(node) + rank))
         count = blank if level.weight is None else blank * level.weight
         return answer, np.bincount(node, count).astype(np.intp)
 
@@ -123,9 +130,8 @@ class Grower:
         node, column, below, gap, n_blanks = join(questions)
         feature, is_text = table.feature[column], table.is_text[column]
         tree.feature[node], tree.n_blanks[node] = feature, n_blanks
-        tree.threshold[node] = np.where(
-            is_text, np.nan, table.threshold(column, below, below + gap)
-        )
+        threshold = table.threshold(column, below, below + gap)
+        tree.threshold[node] = np.where(is_text, np.nan, threshold)
         # Blank numbers go right, or left for a twin column. Where training met none,
         # they will follow the majority.
         left = parent.searchsorted(node)

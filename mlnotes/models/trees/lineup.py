@@ -8,6 +8,7 @@ Positions in the line are *edges*: edge i lies just before row i, so it has i ro
 behind it. A running sum at two edges gives, by subtraction, the sum between them.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ def line_up(rank: Ints, node_and_tag: Ints, tag_bits: int) -> Ints:
     return keys
 
 
-def changes(ordered: Ints) -> Bools:
+def changes(ordered: Ints | Floats) -> Bools:
     """Mark the edges between different entries, and both ends."""
     differs = np.empty(len(ordered) + 1, bool)
     np.not_equal(ordered[:-1], ordered[1:], out=differs[1:-1])
@@ -45,12 +46,11 @@ def steps(running: Ints) -> Ints:
     return running[1:] - running[:-1]
 
 
-def first_to_reach(enough: Floats, score: Floats, trial: Ints) -> Ints:
-    """Return the first position in each trial whose score is enough for that trial."""
-    winners = (score >= enough.take(trial)).nonzero()[0]
-    if len(winners) == len(enough):
-        return winners
-    return winners.compress(changes(trial[winners])[:-1])
+def join(parts: Sequence[Sequence[Any]]) -> Sequence[Any]:
+    """Join the first arrays of all the parts end to end, then the second, and so on."""
+    if len(parts) == 1:
+        return parts[0]
+    return [np.concatenate(arrays, -1) for arrays in zip(*parts, strict=True)]
 
 
 def ones(bits: int) -> int:

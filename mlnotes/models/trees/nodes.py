@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlnotes._core import Bools, Floats, Ints
+from mlnotes._core import Bools, Floats, Ints, all_finite
 
 NONE = -1  # the parent of a root, and the feature of a leaf
 
@@ -141,7 +141,7 @@ class Tree:
         A row stops at a leaf, or at a node that has no branch for its category.
         """
         cells, start = X.ravel(), rows * X.shape[1]
-        only_numbers = not (np.isnan(self.threshold).any() or np.isnan(cells).any())
+        only_numbers = not np.count_nonzero(np.isnan(self.threshold)) and all_finite(X)
         stop, walking = node.copy(), np.arange(len(node))
         for _ in range(self.depth[-1]):
             x = cells.take(start + self.feature.take(node))
@@ -183,7 +183,7 @@ class Tree:
     def _first_child(self) -> Ints:
         """Each node's first child. A leaf points to itself, so rows stay there."""
         n_children = np.bincount(self.parent + 1, minlength=self.node_count + 1)
-        first = n_children.cumsum()[:-1]
+        first = np.add.accumulate(n_children)[:-1]
         return np.where(self.is_leaf, np.arange(self.node_count), first)
 
 

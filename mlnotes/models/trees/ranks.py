@@ -3,13 +3,14 @@
 import numpy as np
 
 from mlnotes._core import Floats, Ints, Labels, row_blocks
+from mlnotes.models.trees.lineup import changes, join
 
 
 class RankedTable:
     """X prepared once for all the split searches, which depend only on order.
 
-    A blank ranks above every number. A numeric column with blanks gets a twin in which
-    they rank below every number, so one search tries them on both sides of each cut.
+    A blank ranks as infinity. A numeric column with blanks gets a twin in which they
+    rank as minus infinity, so one search tries them on both sides of each cut.
 
     Attributes
     ----------
@@ -23,8 +24,6 @@ class RankedTable:
         The value that has rank r in column j is ``distinct[first[j] + r]``.
     n_distinct : ndarray of shape (columns,)
         How many ranks are in use.
-    blank_rank : ndarray of shape (columns,)
-        The rank of a blank, or -1 if the column has none.
     is_text : ndarray of shape (columns,)
         Whether the column holds categories. Their ranks are their codes.
     """
@@ -34,33 +33,27 @@ class RankedTable:
         self.X = X
         self.n_categories = np.array([0 if c is None else len(c) for c in categories])
         self.is_text = self.n_categories > 0
-        self.has_text = bool(self.is_text.any())
-        has_blanks = np.isnan(X).any(axis=0)
-        self.has_blanks = bool(has_blanks.any())
+        self.has_text = np.count_nonzero(self.is_text) > 0
+        self.has_blanks = np.count_nonzero(np.isnan(X)) > 0
+        self.feature, self.twin = np.arange(d), np.arange(d)
+        if self.has_blanks:
+            twinned = (np.isnan(X).any(axis=0) & ~self.is_text).nonzero()[0]
+            self.twin[twinned] = np.arange(d, d + len(twinned))
+            self.feature = np.concatenate([self.feature, twinned])
+            self.is_text = self.is_text[self.feature]
 
-        twinned = (has_blanks & ~self.is_text).nonzero()[0]
-        self.feature = np.concatenate([np.arange(d), twinned])
-        self.is_text = self.is_text[self.feature]
-        self.twin = np.arange(d)
-        self.twin[twinned] = np.arange(d, len(self.feature))
-
-        ranks, distinct = [], []
+        blocks = []
         for block in row_blocks(len(self.feature), n, 2**16):
             values = X.T[self.feature[block]]
             if self.has_blanks:
                 is_twin = np.arange(block.start, block.stop)[:, None] >= d
                 blank = np.where(is_twin, -np.inf, np.inf)
-                values = np.where(np.isnan(values), blank, values)
-            rank, ascending = _rank(values)
-            ranks.append(rank)
-            distinct.append(ascending)
-        self.rank, self.distinct = np.concatenate(ranks), np.concatenate(distinct)
-        self.n_distinct = self.rank.max(axis=1).astype(np.intp) + 1
-        self.first = self.n_distinct.cumsum() - self.n_distinct
-        self.blank_rank = np.concatenate(
-            [np.where(has_blanks, self.n_distinct[:d] - 1, -1), 0 * twinned]
-        )
-        self.rank_bits = int(self.n_distinct.max() - 1).bit_length()
+                np.copyto(values, blank, where=np.isnan(values))
+            blocks.append(_rank(values))
+        rank, self.distinct, self.n_distinct = join(blocks)
+        self.rank: Ints = rank.reshape(-1, n)
+        self.first = np.add.accumulate(self.n_distinct) - self.n_distinct
+        self.rank_bits = (max(self.n_distinct.tolist()) - 1).bit_length()
 
     def look_up(self, columns: Ints, rows: Ints, node: Ints) -> Ints:
         """Return each row's ranks in its node's m columns, with shape (m, rows)."""
@@ -99,19 +92,20 @@ def rough_order(values: Floats) -> Ints:
     return keys.astype(np.intp, copy=False)
 
 
-def _rank(values: Floats) -> tuple[Ints, Floats]:
-    """Return the ranks within each row, and the rows' distinct values end to end."""
+def _rank(values: Floats) -> tuple[Ints, Floats, Ints]:
+    """Return each row's ranks and distinct values, end to end, and how many it has."""
     start = np.arange(0, values.size, values.shape[1])[:, None]
     order = rough_order(values) + start
     ascending = values.take(order)
-    if (ascending[:, 1:] < ascending[:, :-1]).any():  # the last digits did matter
+    if np.count_nonzero(ascending[:, 1:] < ascending[:, :-1]):  # the last digits matter
         order = order.take(ascending.argsort(kind="stable") + start)
         ascending = values.take(order)
 
-    is_new = np.ones(values.shape, bool)
-    np.greater(ascending[:, 1:], ascending[:, :-1], out=is_new[:, 1:])
-    counted = is_new.astype(np.int32).cumsum(axis=1, dtype=np.int32) - 1
+    is_new = changes(ascending.ravel())[:-1]
+    is_new[start] = True
+    counted = is_new.astype(np.int32).reshape(values.shape).cumsum(1, np.int32) - 1
+    n_distinct = counted[:, -1].astype(np.intp) + 1
     # Narrow integers let a larger table stay in the processor's cache.
-    rank = np.empty(values.size, np.min_scalar_type(counted[:, -1].max()))
+    rank = np.empty(values.size, np.min_scalar_type(max(n_distinct.tolist()) - 1))
     rank[order] = counted.astype(rank.dtype)
-    return rank.reshape(values.shape), ascending[is_new]
+    return rank, ascending.ravel()[is_new], n_distinct

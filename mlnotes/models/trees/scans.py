@@ -13,7 +13,6 @@ from mlnotes.models.trees.criteria import TIE, Criterion
 from mlnotes.models.trees.level import Level
 from mlnotes.models.trees.lineup import (
     changes,
-    first_to_reach,
     integer_type,
     line_up,
     ones,
@@ -27,10 +26,10 @@ Line = TypeVar("Line")
 class Trials(NamedTuple):
     """The best split of each trial. Trials are numbered column by column."""
 
-    gain: Floats  # -inf if the trial has no split
+    gain: Floats
     split_information: Floats
     below: Ints  # its last bits hold the rank just below the cut
-    gap: Ints  # from there to the rank just above the cut
+    gap: Ints  # from there to the rank just above the cut, or 0 if there is none
 
 
 class Scan(ABC, Generic[Line]):
@@ -46,12 +45,12 @@ class Scan(ABC, Generic[Line]):
     def trials(self, rank: Ints, is_text: Bools | None) -> Trials:
         """Try the columns whose ranks are given. `is_text` marks the trials of text."""
         line = self._line_up(rank, is_text)
-        if is_text is None:
-            return self._best_thresholds(line)
+        if is_text is None or not np.count_nonzero(is_text):
+            return self._best_thresholds(line, None)
         text = self._one_child_per_value(*self._sum_by_value(line))
         if np.count_nonzero(is_text) == len(is_text):
             return text
-        both = zip(text, self._best_thresholds(line), strict=True)
+        both = zip(text, self._best_thresholds(line, is_text), strict=True)
         return Trials(*[np.where(is_text, a, b) for a, b in both])
 
     @abstractmethod
@@ -63,8 +62,8 @@ class Scan(ABC, Generic[Line]):
         """Sort each trial's rows by value."""
 
     @abstractmethod
-    def _best_thresholds(self, line: Line) -> Trials:
-        """Keep each trial's lowest cut of the best gain. This overwrites the line."""
+    def _best_thresholds(self, line: Line, is_text: Bools | None) -> Trials:
+        """Keep the lowest best cut of each trial that can win, using up the line."""
 
     @abstractmethod
     def _sum_by_value(self, line: Line) -> tuple[Ints, Ints, Ints]:
@@ -77,10 +76,10 @@ class Scan(ABC, Generic[Line]):
         before = purity(np.add.reduceat(sums, first, axis=1), n)
         after = np.add.reduceat(purity(sums, n_child), first)
         smallest = np.minimum.reduceat(n_child, first)
-        after[(smallest < self.min_leaf) | (smallest == n)] = -np.inf
+        allowed = (smallest >= self.min_leaf) & (smallest < n)
+        gain = np.where(allowed, (after - before) / n, -np.inf)
         information = (f[n] - np.add.reduceat(f[n_child], first)) / n
-        below = np.zeros(len(n), np.intp)
-        return Trials((after - before) / n, information, below, below + 1)
+        return Trials(gain, information, np.zeros(len(n), np.intp), allowed.astype(int))
 
 
 class Counts(NamedTuple):
@@ -160,7 +159,7 @@ class ClassScan(Scan[Counts]):
         bounds = changes(trial).nonzero()[0]
         return Counts(counts, trial, bounds, edge.take(cut), values)
 
-    def _best_thresholds(self, line: Counts) -> Trials:
+    def _best_thresholds(self, line: Counts, is_text: Bools | None) -> Trials:
         running, trial, bounds, edge, values = line
         purity, f = self.criterion.purity, self.criterion.c_log_c
         np.add.accumulate(running.ravel(), out=running.ravel())
@@ -181,11 +180,14 @@ class ClassScan(Scan[Counts]):
         if self.min_leaf > 1:
             after[np.minimum(n_left, n_right) < self.min_leaf] = -np.inf
         top, n = np.maximum.reduceat(after, first), n_rows.astype(float)
-        best = first_to_reach(top - TIE * n, after, trial)
+        best = (after >= (top - TIE * n).take(trial)).nonzero()[0]
+        if len(best) > len(top):  # of equally good cuts, keep the first
+            best = best.compress(changes(trial[best])[:-1])
         information = (f[n_rows] - f[n_left[best]] - f[n_right[best]]) / n
         edge = edge[best]
         below = values[edge - 1]
-        return Trials((top - before) / n, information, below, values[edge] - below)
+        gap = (values[edge] - below) * (top > -np.inf)
+        return Trials((top - before) / n, information, below, gap)
 
     def _sum_by_value(self, line: Counts) -> tuple[Ints, Ints, Ints]:
         return line.counts[:-1, 1:], line.counts[-1, 1:], line.bounds[:-1]
@@ -214,7 +216,7 @@ class TargetScan(Scan[Sorted]):
         bounds = running_sum(size)
         # Every column's line has the nodes in the same places.
         self.trial = np.arange(m * n_nodes).reshape(m, n_nodes).repeat(size, 1).ravel()
-        self.first, node_at = bounds[:-1], self.trial[: len(node)]
+        self.last, node_at = bounds[1:] - 1, self.trial[: len(node)]
 
         # Rounding leaves a sum near 0. Take it from one row, and it is exactly 0.
         self.target = (label if weight is None else label * weight).astype(np.int64)
@@ -229,6 +231,7 @@ class TargetScan(Scan[Sorted]):
             self.weight = weight.astype(whole)
             behind = running_sum(np.bincount(node, weight).astype(whole))
         self.behind_start, self.behind_end = behind[node_at], behind[1:][node_at]
+        self.behind_end[self.last] = 0  # no cut follows, but n_right must not be 0
 
         high_bits = (n_nodes - 1).bit_length() + self.rank_bits
         self.tag_bits, self.start = (len(node) - 1).bit_length(), None
@@ -252,28 +255,36 @@ class TargetScan(Scan[Sorted]):
         weight = None if self.weight is None else self.weight.take(row)
         return Sorted(keys, self.target.take(row), weight)
 
-    def _best_thresholds(self, line: Sorted) -> Trials:
-        values, target, weight = line
+    def _best_thresholds(self, line: Sorted, is_text: Bools | None) -> Trials:
+        values, target, weight = line.values.ravel(), line.target.ravel(), line.weight
+        m, size = line.values.shape
         if weight is None:  # count the rows behind the cut just after each row
-            behind = np.arange(1.0, values.shape[1] + 1)
+            behind = np.arange(1.0, size + 1)
         else:
             behind = np.add.accumulate(weight, axis=1, dtype=weight.dtype, out=weight)
         n_left, n_right = behind - self.behind_start, self.behind_end - behind
-        too_few = np.minimum(n_left, n_right) < self.min_leaf
+        gain = np.add.accumulate(target, out=target).astype(float)
+        grid, node_at = gain.reshape(m, size), self.trial[:size]  # a view, by column
+        grid *= grid
+        grid /= n_left * n_right
+        gain[(values[:-1] == values[1:]).nonzero()[0]] = -np.inf
+        if self.min_leaf > 1:
+            np.copyto(grid, -np.inf, where=np.minimum(n_left, n_right) < self.min_leaf)
+        if is_text is not None:
+            gain[is_text.take(self.trial[: len(gain)])] = -np.inf
 
-        gain = np.add.accumulate(target, axis=1, out=target).astype(float)
-        gain *= gain
-        gain /= np.maximum(n_left * n_right, 1)
-        is_cut = changes(values.ravel())[1:].reshape(values.shape)
-        gain.ravel()[(is_cut <= too_few).ravel().nonzero()[0]] = -np.inf
-
-        # Read as integers, floats of 0 or more keep their order, and compare faster.
-        top = np.maximum.reduceat(gain.view(np.int64), self.first, axis=1).view(float)
-        top, gain, values = top.ravel(), gain.ravel(), values.ravel()
-        unit = self.criterion.unit**2
-        best = first_to_reach(top - TIE / unit, gain, self.trial[: len(gain)])
-        below = values[best]
-        return Trials(top * unit, np.zeros(len(top)), below, values[1:][best] - below)
+        # Only a cut as good as any of its node's can win. A trial without one is given
+        # the end of the line, which has no gain and no gap.
+        top, unit = np.zeros(self.n_nodes), self.criterion.unit**2
+        np.maximum.at(top, node_at, np.maximum.reduce(grid))
+        enough = (top - TIE / unit).take(node_at)
+        enough[self.last] = np.inf
+        winners = (grid >= enough).ravel().nonzero()[0]
+        best = np.full(m * self.n_nodes, len(gain) - 1)
+        np.minimum.at(best, self.trial.take(winners), winners)
+        below = values.take(best)
+        gap = values[1:].take(best, mode="clip") - below
+        return Trials(gain.take(best) * unit, np.zeros(len(best)), below, gap)
 
     def _sum_by_value(self, line: Sorted) -> tuple[Ints, Ints, Ints]:
         values, target, weight = line

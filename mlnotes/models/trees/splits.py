@@ -1,6 +1,5 @@
 """The best split of every node of one level, among the columns that it may try."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +8,11 @@ import numpy as np
 from mlnotes._core import Ints
 from mlnotes.models.trees.criteria import TIE, Criterion, SquaredError
 from mlnotes.models.trees.level import Level
-from mlnotes.models.trees.lineup import ones
+from mlnotes.models.trees.lineup import join, ones
 from mlnotes.models.trees.ranks import RankedTable
-from mlnotes.models.trees.scans import ClassScan, Scan, TargetScan, Trials
+from mlnotes.models.trees.scans import ClassScan, Scan, TargetScan
 
-BLOCK = 2**16  # rows times columns that are searched at once
+BLOCK = 2**18  # rows times columns that are searched at once
 
 
 @dataclass
@@ -37,27 +36,22 @@ class Splitter:
         if table.has_blanks:
             twins = table.twin[columns]
             columns = np.concatenate([columns, twins[(twins != columns).any(axis=1)]])
-        gain, split_information, below, gap = self._try(level, columns)
-        shape = (len(columns), n_nodes)
-        score = self.criterion.score(
-            gain.reshape(shape), split_information.reshape(shape)
-        )
-        gap *= gain > -np.inf
-        is_top = score >= np.maximum.reduce(score) - TIE
-        margin = gap.reshape(shape) / table.n_distinct.take(columns)
-        best = np.where(is_top, margin, 0.0).argmax(axis=0)
+        below, gap = self._try(level, columns)
+        margin = gap.reshape(-1, n_nodes) / table.n_distinct.take(columns)
+        best = margin.argmax(axis=0)
         trial = best * n_nodes + np.arange(n_nodes)
         column = columns.take(trial if columns.shape[1] > 1 else best)
         return column, below[trial] & ones(table.rank_bits), gap[trial]
 
-    def _try(self, level: Level, columns: Ints) -> Trials:
-        """Find each node's best split on each of its columns, a block at a time."""
+    def _try(self, level: Level, columns: Ints) -> tuple[Ints, Ints]:
+        """Return each trial's cut. Its gap is 0 unless it has its node's top score."""
         table, criterion = self.table, self.criterion
+        counting = type(criterion) is not SquaredError
         size = len(level.rows) * (1 + criterion.n_sums // 16)
+        if counting and table.rank_bits > 8:  # many cuts, each with a count per class
+            size *= 4
         m = min(len(columns), max(1, BLOCK // size))
-        kind: type[Scan[Any]] = (
-            TargetScan if type(criterion) is SquaredError else ClassScan
-        )
+        kind: type[Scan[Any]] = ClassScan if counting else TargetScan
         scan = kind(criterion, self.min_leaf, level, table.rank_bits, m)
         blocks = []
         for start in range(0, len(columns), m):
@@ -66,9 +60,10 @@ class Splitter:
                 is_text = (table.is_text[block] | np.zeros(level.n_nodes, bool)).ravel()
             rank = table.look_up(block, level.rows, level.node)
             blocks.append(scan.trials(rank, is_text))
-        return blocks[0] if len(blocks) == 1 else Trials(*join(blocks))
-
-
-def join(parts: Sequence[tuple[Any, ...]]) -> list[Any]:
-    """Join the first arrays of all the parts end to end, then the second, and so on."""
-    return [np.concatenate(arrays, -1) for arrays in zip(*parts, strict=True)]
+        gain, information, below, gap = join(blocks)
+        # A scan of targets has already compared the thresholds within its block.
+        if counting or table.has_text or len(blocks) > 1:
+            shape = (len(columns), level.n_nodes)
+            score = criterion.score(gain.reshape(shape), information.reshape(shape))
+            gap *= (score >= np.maximum.reduce(score) - TIE).ravel()
+        return below, gap

@@ -38,7 +38,7 @@ class DecisionTree(TreeModel):
         """Return the node where each row stops. `tree_.path(node)` is its way there."""
         values = self._read_X(X)
         rows = np.arange(len(values))
-        return self.tree_.descend(values, rows, np.zeros_like(rows))
+        return self.tree_.descend(values, rows, np.zeros(len(rows), np.intp))
 
     def _leaf_values(self, X: TableLike) -> Floats:
         return self.tree_.value.take(self.apply(X), axis=0)

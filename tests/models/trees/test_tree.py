@@ -337,3 +337,18 @@ def test_a_bad_setting_is_named_and_leaves_no_model(setting):
 def test_targets_too_large_to_square_are_refused():
     with pytest.raises(ValueError, match="other units"):
         DecisionTreeRegressor().fit([[0], [1]], [0, 1e200])
+
+
+@pytest.mark.parametrize("seed", [-1, 1.5, True, "a"])
+def test_random_state_is_checked_even_if_nothing_is_drawn(seed):
+    with pytest.raises((TypeError, ValueError), match="random_state"):
+        DecisionTreeRegressor(random_state=seed).fit([[0], [1]], [0, 1])
+
+
+@pytest.mark.parametrize("block", [1, 2**18])
+def test_tied_targets_take_the_lowest_cut_and_the_widest_margin(block, monkeypatch):
+    monkeypatch.setattr(search, "BLOCK", block)
+    # Both columns can set either end apart, and the second has fewer values to skip.
+    X, y = [[0, 0], [1, 1], [2, 1], [3, 2]], [0, 1, 1, 0]
+    tree = DecisionTreeRegressor(max_depth=1).fit(X, y).tree_
+    assert (tree.feature[0], tree.threshold[0]) == (1, 0.5)
