@@ -97,7 +97,7 @@ class Grower:
         """Return the branch that each row takes, and each node's count of blanks."""
         table, node = self.splitter.table, level.node
         rank = table.rank.take((column * len(table.X)).take(node) + level.rows)
-        answer: Any = rank > below.astype(rank.dtype).take(node)
+        answer: Any = rank > below.take(node)
         if table.has_text and np.count_nonzero(is_text := table.is_text[column]):
             answer = np.where(is_text.take(node), rank, answer).astype(np.intp)
         if not table.has_blanks:
@@ -147,6 +147,6 @@ def _children(node: Ints, answer: Ints, asking: Ints) -> tuple[Ints, Ints, Ints]
     if width == 2:  # every node has both children, so there is nothing to look up
         branch = np.zeros(2 * len(asking), np.intp)
         branch[1::2] = 1
-        return node + node + answer.astype(np.intp), asking.repeat(2), branch
+        return node + node + answer, asking.repeat(2), branch
     given, child = distinct_numbers(node.astype(np.int64) * width + answer)
     return child, asking[given // width], (given % width).astype(np.intp)

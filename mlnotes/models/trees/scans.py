@@ -123,7 +123,7 @@ class ClassScan(Scan[Counts]):
         if self.weight_bits:
             behind = running_sum(keys & ones(self.weight_bits))
             keys >>= self.weight_bits
-        if self.criterion.n > 4 << self.rank_bits:  # values repeat, so merge equal keys
+        if self.criterion.n > 1 << self.rank_bits:  # values repeat, so merge equal keys
             edge = changes(keys).nonzero()[0]
             return keys.take(edge[:-1]), edge if behind is None else behind.take(edge)
         return keys, behind
