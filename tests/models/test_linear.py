@@ -22,6 +22,7 @@ from mlnotes.models import (
 from mlnotes.models.linear import active_set, near_margin
 from mlnotes.models.linear import rows as rows_module
 from mlnotes.models.linear.logistic import logistic_terms
+from mlnotes.models.linear.moments import inverse_by_halves
 from mlnotes.models.linear.objective import BlockSums, Objective
 from mlnotes.models.linear.smooth import newton_on
 from mlnotes.training import SGD, Adam, TimeDecay, numerical_gradient
@@ -270,6 +271,12 @@ def test_svm_matches_scikit_learn(class_weight):
     assert_allclose(ours.coef_, theirs.fit(X, y).coef_, atol=1e-4)
     assert_allclose(ours.intercept_, theirs.intercept_, atol=1e-4)
     assert ours.support_.tolist() == sorted(theirs.support_)
+
+
+@pytest.mark.parametrize("size", [1, 49, 50, 203])
+def test_inverting_by_halves_gives_the_inverse(size):
+    X = np.random.default_rng(size).normal(size=(size + 10, size)) + 1
+    assert_allclose(inverse_by_halves(X.T @ X), linalg.inv(X.T @ X), atol=1e-9)
 
 
 def test_svm_on_unscaled_columns_matches_an_interior_point_solver():

@@ -11,6 +11,7 @@ import numpy as np
 from mlnotes._core import Bools, Floats
 from mlnotes.models.linear.hinge_steps import step_in_slopes, step_in_weights
 from mlnotes.models.linear.hinges import Hinges
+from mlnotes.models.linear.moments import inverse_by_halves
 from mlnotes.models.linear.sharpening import possible_gain
 from mlnotes.training import Solution, lbfgs
 
@@ -105,14 +106,13 @@ def first_guess(hinges: Hinges, max_iter: int) -> tuple[Solution, Floats, float]
     penalty = np.diag(hinges.penalty[:size])
     # A wider rounding acts as a firmer penalty, so start wider if the penalty is faint.
     width = max(1.0, 0.2 * float(moments.trace() / (n * penalty.max())))
-    inverse = np.linalg.inv(CURVED * moments / width + penalty)
+    inverse = inverse_by_halves(CURVED * moments / width + penalty)
     unit = n / hinges.margin  # so that J is not too small for L-BFGS's stop rule
 
     def rounded(theta: Floats) -> tuple[float, Floats]:
         u, held = margins - hinges.leads(theta), hinges.penalty * theta
-        curved = np.minimum(u.clip(0), widths)
-        slopes = curved / widths
-        J = slopes.dot(u) - slopes.dot(curved) / 2 + held.dot(theta) / 2
+        slopes = (u / widths).clip(0, 1)
+        J = slopes.dot(u) - slopes.dot(slopes * widths) / 2 + held.dot(theta) / 2
         return unit * float(J), unit * (held - hinges.pulls(slopes))
 
     def precondition(gradient: Floats) -> Floats:

@@ -166,7 +166,8 @@ class LinearRegressor(LinearModel, Regressor):
 
     def predict(self, X: TableLike) -> Floats:
         """Return w'x + b for each row."""
-        return self._read_X(X) @ self.coef_ + self.intercept_
+        z: Floats = self._read_X(X).dot(self.coef_) + self.intercept_
+        return z
 
     def _optimize(self, rows: Rows) -> None:
         self.coef_, b = self._solve(rows, bool(self.fit_intercept))
@@ -203,7 +204,9 @@ class LinearClassifier(LinearModel, Classifier):
 
     def decision_function(self, X: TableLike) -> Floats:
         """Return the scores: shape (n,) in favor of the second class, or (n, K)."""
-        X = self._read_X(X)
+        return self._scores(self._read_X(X))
+
+    def _scores(self, X: Floats) -> Floats:
         z: Floats = self.coef_ @ X.T + self.intercept_[:, None]
         return z.ravel() if len(z) == 1 else z.T
 

@@ -24,10 +24,8 @@ def step_in_weights(
     """Prepare a step with one equation for each parameter."""
     form, least = hinges.objective.sums.form, hinges.objective.least_curvature
     H, held = hinges.hessian(curvatures), hinges.penalty * theta
-    if isinstance(form, Factored):
-        solve = _factored_solver(form, form.finish(H, 1, least))
-    else:
-        solve = _solver(H, least)
+    R = form.finish(H, 1, least) if isinstance(form, Factored) else None
+    solve = _solver(H, least) if R is None else lambda g: form.step(-g, R)
 
     def toward(u: Floats) -> tuple[Floats, Floats]:
         step = solve(hinges.pulls(slopes + curvatures * u) - held)
@@ -72,10 +70,6 @@ def give_of(hinges: Hinges) -> Floats | None:
 
 def _solver(H: Floats, diagonal: Floats) -> Callable[[Floats], Floats]:
     """Add the diagonal to H, in place, and return g -> H⁻¹ g."""
-    H.flat[:: len(H) + 1] += diagonal
+    H.ravel()[:: len(H) + 1] += diagonal
     scale, balanced = balance(H)
     return lambda g: np.asarray(np.linalg.solve(balanced, g / scale))
-
-
-def _factored_solver(form: Factored, R: Floats) -> Callable[[Floats], Floats]:
-    return lambda g: form.step(-g, R)

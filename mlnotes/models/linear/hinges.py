@@ -38,7 +38,7 @@ class Hinges:
 
     def value(self, theta: Floats, u: Floats) -> float:
         """Return J, given the shortfalls u at theta."""
-        return float(np.maximum(u, 0).sum() + theta.dot(self.objective.lams * theta))
+        return float(np.maximum(u, 0.0).sum() + theta.dot(self.objective.lams * theta))
 
     def hessian(self, curvatures: Floats) -> Floats:
         """Return B diag(curvatures) B', in the objective's form."""

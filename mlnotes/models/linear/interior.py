@@ -21,7 +21,6 @@ from mlnotes.models.linear.hinges import Hinges
 from mlnotes.training import Solution
 
 CLOSE = 0.01  # of J. With a gap this small, the hinges on the margin stand out.
-UP_DOWN = np.array([[1.0], [-1.0]])  # as slope rises, 1 - slope falls
 
 
 @np.errstate(all="ignore")  # the loop notices when its numbers break down
@@ -34,8 +33,8 @@ def interior_point(
     if hinges.objective.reach > 30:  # a far row starts with a gentle pull and much room
         far = np.maximum(hinges.distances() / 5, 1)
     # Any start inside will do. These numbers were found to save a step or two.
-    dual = np.array([0.2 / far, 1 - 0.2 / far])  # slope and 1 - slope
-    primal = np.array([1.5 * far * margins, 2.5 * margins])  # room and loss
+    dual = np.array([0.2 / far, 0.2 / far - 1])  # slope and slope - 1 change alike
+    primal = np.array([1.5 * far * margins, -2.5 * margins])  # room and -loss
     slopes = dual[0]  # a view, which keeps up with dual
     shares = margins / (2 * margins.sum())  # of the gap, that each product should have
     tol, best = max(tol, 1e-12), Solution(theta, np.inf, 0, "stuck")
@@ -66,22 +65,21 @@ def interior_point(
                 if exact.stopped == "optimum":
                     return exact._replace(n_iter=t + 1)
         toward = step_in_weights(hinges, theta, slopes, curvatures)
-        # Changes are shares of the present values, so each must stay above -1.
-        to_shares = UP_DOWN / dual
         # Try for products of 0. The farther that gets, the lower the real step aims.
-        in_dual = toward(u)[1] * to_shares
-        in_primal = -1 - in_dual
+        # Changes are shares of the present values, so each must stay above -1.
+        in_dual = toward(u)[1] / dual
+        in_primal = -1.0 - in_dual
         target = (1 - longest(in_dual, in_primal, 1)) ** 4 * gap * shares
         # Add what Newton's straight-line model overlooked in that try.
         aim = target / dual - primal * in_dual * in_primal
-        step, change = toward(u + aim[0] - aim[1])
-        in_dual = change * to_shares
-        in_primal = aim / primal - 1 - in_dual
+        step, change = toward(u + aim[0] + aim[1])
+        in_dual = change / dual
+        in_primal = aim / primal - 1.0 - in_dual
         # Stay inside, hence the name. A long run may be circling, and keeps well in.
         length = longest(in_dual, in_primal, 0.995 if t < 20 else 0.9)
         theta, imbalance = theta + length * step, (1 - length) * imbalance
-        dual *= 1 + length * in_dual
-        primal *= 1 + length * in_primal
+        dual += length * change
+        primal *= 1.0 + length * in_primal
     return Solution(best.theta, best.loss, max_iter, "max_iter")
 
 

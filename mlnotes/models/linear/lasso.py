@@ -50,7 +50,7 @@ def settle_nonzero(G: Floats, c: Floats, lam: float, w: Floats) -> None:
     that would cross zero stop there and drop out, and the rest go again.
     """
     while len(active := w.nonzero()[0]):
-        now, G_active = w[active], G.take(active[:, None] * len(G) + active)
+        now, G_active = w[active], G.take(active, axis=0).take(active, axis=1)
         half_gradient = G_active @ now - c[active] + lam / 2 * np.sign(now)
         step = newton_step(half_gradient, G_active)
         crossing = np.sign(now + step) != np.sign(now)
@@ -175,6 +175,7 @@ class Lasso(LinearRegressor):
             self._warn_unfinished()
         return w, b
 
+    @np.errstate(over="ignore", invalid="ignore")
     def _solve_whole(self, rows: Rows, intercept: bool) -> Fit:
         """Form X'X for all the columns. Guess the signs, and sweep if that fails."""
         sums, lam = moments(rows, intercept), rows.n * self.lam
@@ -195,6 +196,7 @@ class Lasso(LinearRegressor):
         self.n_iter_ += rounds
         return rounds < limit
 
+    @np.errstate(over="ignore", invalid="ignore")
     def _solve_in_parts(self, rows: Rows, intercept: bool) -> Fit:
         """Solve for some columns, add those that the optimum needs, and repeat."""
         shift = glance(rows, extremes=False).shift() * intercept
@@ -205,29 +207,28 @@ class Lasso(LinearRegressor):
         if faint and isinstance(rows, LocalRows) and rows.n < rows.d:
             w = rough_lasso(rows.X, rows.y, self.lam, intercept)
             pull = _pulls(rows, w, intercept)
-        columns = w.nonzero()[0]
+        taken = w != 0
         while self.n_iter_ <= self.max_iter:
-            pull[columns] = 0
+            pull[taken] = 0
             # Take in the columns that pull hardest, with those that nearly get in.
-            room = 100 + len(columns) // 4
+            room = 100 + np.count_nonzero(taken) // 4
             waiting = np.count_nonzero(pull > self.lam) > room
             worst = np.argsort(-pull, kind="stable")[:room]
-            columns = np.union1d(columns, worst[pull[worst] > 0.9 * self.lam])
-            sums, part = moments(rows.only(columns), intercept), w[columns]
+            taken[worst] |= pull[worst] > 0.9 * self.lam
+            sums, part = moments(rows.only(taken.nonzero()[0]), intercept), w[taken]
             # While other columns wait, an exact answer for these would be wasted.
             limit = 3 if waiting and not rows.remote else self.max_iter
             solved = self._sweep(sums, rows.n, part, limit)
             rounding = pull_rounding(sums, rows.n, part).max(initial=0)
-            w[columns], b = part, sums.y_mean - sums.x_mean.dot(part)
+            w[taken], b = part, sums.y_mean - sums.x_mean.dot(part)
             pull = _pulls(rows, w, intercept)
             if not solved:
-                columns = w.nonzero()[0]
-            elif np.delete(pull, columns).max(initial=0) <= self.lam:
+                taken = w != 0
+            elif pull[~taken].max(initial=0) <= self.lam:
                 break
         return w, b + shift[-1] - shift[:-1] @ w, rounding
 
 
-@np.errstate(over="ignore", invalid="ignore")
 def _pulls(rows: Rows, w: Floats, intercept: bool) -> Floats:
     """Return how steep the loss is in each weight, with b at its best value."""
 

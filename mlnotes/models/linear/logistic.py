@@ -131,9 +131,8 @@ class LogisticRegression(LinearClassifier):
         return logistic_terms if len(self.classes_) == 2 else softmax_terms
 
     def _solve(self, objective: Objective) -> Floats:
-        run = minimize(
-            objective, np.zeros(len(objective.lams)), self.tol, self.max_iter
-        )
+        start = np.zeros(len(objective.lams))
+        run = minimize(objective, start, self.tol, self.max_iter)
         self.n_iter_ = run.n_iter
         creeping = run.stopped != "optimum" or (self.lam == 0 and run.loss < 1e-6)
         if self.lam == 0 and creeping and _has_certain_row(objective, run.theta):

@@ -1,14 +1,13 @@
 """X'X and X'y, which are all that a squared loss needs to know about the rows."""
 
 import math
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from mlnotes._core import Floats, all_finite, check_memory
+from mlnotes._core import Floats, check_memory
 from mlnotes.models.linear.rows import LocalRows, Rows, add
 
-Summary: TypeAlias = tuple[tuple[Floats, Floats, Floats], Floats, float]
 FAR_OFF = 1e3  # a squared mean this many times the variance costs three digits
 TRIAL = 50  # rows that show which columns of a long table lie far from zero
 
@@ -48,12 +47,24 @@ def plus_diagonal(square: Floats, amounts: Floats | float) -> Floats:
     return result
 
 
-@np.errstate(over="ignore", invalid="ignore")
+def inverse_by_halves(H: Floats) -> Floats:
+    """Invert a well-conditioned X'X by products, which are quicker than `inv`."""
+    if (m := len(H) // 2) < 25:
+        return np.asarray(np.linalg.inv(H))
+    first, result = inverse_by_halves(H[:m, :m]), np.empty_like(H)
+    mix = first @ H[:m, m:]  # fits each later column of X by the first m
+    result[m:, m:] = rest = inverse_by_halves(H[m:, m:] - H[m:, :m] @ mix)
+    result[:m, m:] = corner = -mix @ rest
+    result[m:, :m], result[:m, :m] = corner.T, first - corner @ mix.T
+    return result
+
+
 def moments(rows: Rows, center: bool) -> Moments:
     """Sum over the rows, with any column that lies far from zero moved near it.
 
     Sums of products lose the digits that all rows share, as timestamps do. Shifting by
-    one of its own values keeps them, and turns a constant column into zeros.
+    one of its own values keeps them, and turns a constant column into zeros. A sum
+    that overflows is noted in `finite`, and the caller silences NumPy's warning.
     """
     check_memory(rows.d**2, "X'X", "Use fewer columns, or an optimizer.")
     trial = rows  # finding the shift takes a pass, which had better be a short one
@@ -77,25 +88,22 @@ def moments(rows: Rows, center: bool) -> Moments:
 def _summed(rows: Rows, center: bool, shift: Floats | None) -> Moments:
     """Make one pass over [X y] - shift, and note which shift that still calls for."""
 
-    def of_block(X: Floats, y: Floats) -> Summary:
+    def of_block(X: Floats, y: Floats) -> tuple[tuple[Floats, ...], Floats, float]:
         if shift is not None:
             X, y = X - shift[:-1], y - shift[-1]
         B = np.empty((2, len(y)))
         B[0], B[1] = 1, y
-        return (X.T @ X, B @ X, B @ y), X[0], y[0]
+        return (X.T @ X, B @ X, B.dot(y)), X[0], y[0]
 
-    (XtX, of_x, of_y), x, y = rows.reduce(of_block, _merge)
+    sums, x, y = rows.reduce(of_block, lambda a, b: (add(a[0], b[0]), a[1], a[2]))
+    XtX, of_x, of_y = sums
     x_sum, Xty, (y_sum, yty), squares = of_x[0], of_x[1], of_y.tolist(), XtX.diagonal()
-    finite = all_finite(squares) and math.isfinite(yty)  # then so are the other sums
+    finite = math.isfinite(sum(squares.tolist(), yty))  # then so are the other sums
     x_mean, y_mean = x_sum * (center / rows.n), y_sum * (center / rows.n)
-    XtX -= x_sum[:, None] * x_mean
+    XtX -= x_sum[:, None].dot(x_mean[None])
     blur, wanted = x_sum * x_mean, None
     x_far = blur > FAR_OFF * squares  # a view, so these are centered too
     y_far = y_sum * y_mean > FAR_OFF * (yty - y_sum * y_mean)
     if center and (y_far or np.count_nonzero(x_far) or not finite):
         wanted = np.append(x * (x_far | np.isinf(blur)), y * (y_far or math.isinf(yty)))
     return Moments(XtX, Xty - x_sum * y_mean, x_mean, y_mean, blur, finite, wanted)
-
-
-def _merge(a: Summary, b: Summary) -> Summary:
-    return add(a[0], b[0]), a[1], a[2]

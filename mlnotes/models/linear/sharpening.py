@@ -126,6 +126,7 @@ def sharpen_hinge_roughly(
     return Solution(best, lowest, steps, "max_iter"), floor
 
 
+@np.errstate(over="ignore")
 def possible_gain(
     objective: Objective, gradient: Floats, move: Floats | float
 ) -> float:
@@ -135,6 +136,5 @@ def possible_gain(
     g² / (4 lam). An intercept has no penalty, and is taken to go no more than `move`.
     """
     is_weight = objective.per_parameter(1.0, 0.0) == 1
-    with np.errstate(over="ignore"):
-        in_weight = gradient**2 / (2 * objective.least_curvature + 1e-300)
-        return float(np.where(is_weight, in_weight, np.abs(gradient * move)).sum())
+    in_weight = gradient**2 / (2 * objective.least_curvature + 1e-300)
+    return float(np.where(is_weight, in_weight, np.abs(gradient * move)).sum())

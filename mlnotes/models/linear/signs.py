@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from mlnotes._core import Floats
-from mlnotes.models.linear.moments import plus_diagonal
+from mlnotes.models.linear.moments import inverse_by_halves, plus_diagonal
 
 MAX_GUESSES = 8
 MAX_TURNS = 200
@@ -38,7 +38,6 @@ def solve_by_guessing(
     return None
 
 
-@np.errstate(over="ignore", invalid="ignore")
 def rough_lasso(X: Floats, y: Floats, lam: float, center: bool) -> Floats:
     """Return weights near the optimum of a wide table, by the method called ADMM.
 
@@ -54,7 +53,8 @@ def rough_lasso(X: Floats, y: Floats, lam: float, center: bool) -> Floats:
     # Any ridge leads to the optimum. This one was found to get there soonest.
     faintness = float((threshold / (np.abs(target @ A) + 1e-30)).min())
     ridge = 0.75 * math.sqrt(max(faintness, 1e-4) * d / n)
-    inverse = STRIDE * np.linalg.inv(plus_diagonal(A @ A.T, ridge))
+    dots = plus_diagonal(A @ A.T, ridge).astype(float)  # inverting needs all 64 bits
+    inverse = STRIDE * inverse_by_halves(dots).astype(np.float32)
     high = (threshold / ridge).astype(np.float32)
     low, v, signs = -high, np.zeros(d, np.float32), np.zeros(d)
     for t in range(1, MAX_TURNS + 1):

@@ -61,20 +61,19 @@ def with_enough_digits(objective: Objective, digits: int) -> Objective:
 
     Raw powers of x can be, and so can columns far from zero if there is no intercept.
     """
-    rows, sums, lam = objective.rows, objective.sums, float(np.min(objective.lam))
+    rows, sums, spread = objective.rows, objective.sums, objective.squared_spread
     # The penalty curves J in every direction, which is enough unless columns dwarf it.
-    modest = sums.intercept and np.max(objective.squared_spread) < 10**digits * lam
-    if modest or isinstance(sums.form, Factored):
+    vast = not sums.intercept or np.count_nonzero(spread >= 10**digits * objective.lam)
+    if not vast or isinstance(sums.form, Factored):
         return objective
-    seen = moments(rows, sums.intercept)
-    if seen.is_well_conditioned(rows.n * lam, digits):
+    with np.errstate(over="ignore", invalid="ignore"):
+        seen = moments(rows, sums.intercept)
+    if seen.is_well_conditioned(rows.n * float(np.min(objective.lam)), digits):
         return objective
     # A constant column has no spread to set its least curvature by, so its size must.
-    spread, size = objective.squared_spread, check_squares(seen.XtX.diagonal()) / rows.n
-    squares = np.where(spread, spread, size)
-    return replace(
-        objective, sums=replace(sums, form=Factored()), squared_spread=squares
-    )
+    squares = np.where(spread, spread, check_squares(seen.XtX.diagonal()) / rows.n)
+    factored = replace(sums, form=Factored())
+    return replace(objective, sums=factored, squared_spread=squares)
 
 
 def newton_on(

@@ -129,9 +129,7 @@ class LinearSVM(LinearClassifier):
         self.classes_, codes = read_classes(y, len(X))
         self._fit_rows(LocalRows(X, codes))
         # Shrinking the scores a little moves the rows on the margin to just inside it.
-        z = (X @ self.coef_.T + self.intercept_) * (1 - 1e-4)
-        losses = next(self._loss()(z[:, 0] if z.shape[1] == 1 else z, codes))
-        self.support_ = losses.nonzero()[0]
+        self.support_ = next(self._loss()(self._scores(X) * 0.9999, codes)).nonzero()[0]
         return self
 
     def _loss(self, width: float = 0.0) -> Loss:
