@@ -10,11 +10,13 @@ import numpy as np
 
 Choice = TypeVar("Choice")
 Seed: TypeAlias = "int | np.random.Generator | np.random.RandomState | None"
+WHOLE = (int, np.integer)
+REAL = (float, int, np.floating, np.integer)
 
 
 def check_integer(name: str, value: object, at_least: int = 1) -> int:
     """Accept a whole number that is large enough."""
-    if not isinstance(value, int | np.integer) or isinstance(value, bool):
+    if not isinstance(value, WHOLE) or isinstance(value, bool):
         raise ValueError(
             f"{name} must be an integer of at least {at_least}, not {value!r}."
         )
@@ -33,7 +35,7 @@ def check_number(
     below: float = math.inf,
 ) -> float:
     """Accept a finite number within the bounds given."""
-    if isinstance(value, int | float | np.integer | np.floating):
+    if isinstance(value, REAL):
         number = float(value)
         in_range = at_least <= number <= at_most and above < number < below
         if in_range and not isinstance(value, bool):
