@@ -14,7 +14,6 @@ import resource
 import statistics
 import sys
 import time
-from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from unittest import mock
@@ -148,10 +147,10 @@ def step_cost(spark, table):
 
     model, seconds, cpu = LogisticRegression(LAM), [], []
     with load(table, NAMES, "label", classify=True) as (rows, model.classes_):
-        J = replace(model._objective(rows), eager=True)
+        expansion = model._objective(rows).expansion
         for _ in range(5):
             before = driver_cpu()
-            seconds.append(timed(J, np.append(W, 0))[0])
+            seconds.append(timed(expansion, np.append(W, 0))[0])
             cpu.append(driver_cpu() - before)
     return {
         "rows": rows.n,
