@@ -33,22 +33,34 @@ def kmeans_plus_plus(
     points: PointSet, k: int, n_starts: int, rng: np.random.Generator
 ) -> Floats:
     """Choose k rows for each start, favoring rows far from those already chosen."""
-    X, start, n_candidates = points.B, np.arange(n_starts), 2 + int(math.log(k))
-    chosen, luck = np.empty((n_starts, k), int), np.empty((n_starts, k, n_candidates))
-    for s in range(n_starts):  # start by start, so that more starts only add to fewer
-        chosen[s, 0], luck[s, 1:] = rng.integers(len(X)), rng.random(luck[s, 1:].shape)
-    cost = points.squared_distances(X[chosen[:, 0]])  # to the nearest center so far
-    for j in range(1, k):
+    X, every_start = points.B, np.arange(n_starts)
+    first, luck = _draw_lots(len(X), k, n_starts, rng)
+    chosen = [first]
+    cost = points.squared_distances(X[first])  # of each row, to its nearest center
+    for uniform in luck:
         running_total = cost.cumsum(axis=1)
         if not running_total[:, -1].all():
             raise too_few_points(X, k)
-        # Draw a few rows, each with probability cost / total, and keep the best.
-        draws = luck[:, j] * running_total[:, -1:]
+        # Draw a few rows, each with probability cost / total ...
+        draws = uniform * running_total[:, -1:]
         candidates = (running_total[:, None] > draws[..., None]).argmax(axis=2)
+        # ... and keep the one that leaves the lowest inertia.
         costs = np.minimum(cost[:, None], distances(points, X[candidates]))
         best = first_lowest(costs.sum(axis=2))
-        chosen[:, j], cost = candidates[start, best], costs[start, best]
-    return X[chosen]
+        chosen.append(candidates[every_start, best])
+        cost = costs[every_start, best]
+    return X[np.array(chosen).T]
+
+
+def _draw_lots(
+    n: int, k: int, n_starts: int, rng: np.random.Generator
+) -> tuple[Ints, Floats]:
+    """Draw each start's first row, and a few uniform numbers for each later center."""
+    n_candidates = 2 + int(math.log(k))
+    first, luck = np.empty(n_starts, np.intp), np.empty((k - 1, n_starts, n_candidates))
+    for s in range(n_starts):  # start by start, so that more starts only add to fewer
+        first[s], luck[:, s] = rng.integers(n), rng.random((k - 1, n_candidates))
+    return first, luck
 
 
 def first_lowest(J: Floats) -> Ints:
@@ -102,6 +114,7 @@ def lloyd(points: PointSet, first: Floats, few: float, max_iter: int) -> list[Ru
     for _ in progress(range(max_iter), "k-means steps"):
         clusters.move_centers()
         changed = clusters.assign_rows()
+        # Those two lines are the algorithm. The rest drops the starts that settle.
         for s, run in enumerate(running):
             run.history.append(clusters.centers[s])
             run.labels, run.settled = clusters.labels[s], changed[s] <= few

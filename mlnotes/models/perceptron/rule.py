@@ -28,27 +28,31 @@ class Rule(ABC):
 
     def one_pass(self, order: Ints) -> Iterator[int]:
         """Visit the rows in this order, and yield each one that caused an update."""
-        # The weights stand still between updates, so score a block of rows at once and
-        # skip to the first that falls short. The scores after it are wasted, so blocks
-        # are short where updates are frequent or scores are costly.
-        block = 4 + int(200 * math.sqrt(self.gap / (self.W.size + 50)))
-        n_updates = 0
-        for part in row_blocks(len(order), self.X.shape[1], 2**17):  # fits in the cache
+        block, n_updates = self.block_size(), 0
+        for part in row_blocks(len(order), self.X.shape[1]):  # to stay in the cache
             rows = order[part]
             self.line_up(self.X.take(rows, 0), self.codes[rows])
             start, n = 0, len(rows)
             while start < n:
-                stop = start + block if start + block < n else n
-                short = self.leads(start, stop) < self.needed
+                # Score a block of rows at once, and skip to the first that falls short.
+                short = self.leads(start, start + block) < self.needed
                 first = short.tobytes().find(True)  # -1 if there is none
                 if first < 0:
-                    start = stop
+                    start += block
                     continue
                 start += first // self.width
                 self.update(start)
                 yield rows.item(start)
                 start, n_updates = start + 1, n_updates + 1
         self.gap = len(order) / (n_updates + 1)
+
+    def block_size(self) -> int:
+        """Return how many rows to score at once, by a rule found by timing.
+
+        The scores after an update are wasted, so blocks are short where updates are
+        frequent or scores are costly.
+        """
+        return 4 + int(200 * math.sqrt(self.gap / (self.W.size + 50)))
 
     def count_wrong(self) -> int:
         """Count the rows whose true class does not lead."""
@@ -102,14 +106,15 @@ class ManyClasses(Rule):
         self.columns = np.zeros((X.shape[1], K))  # the product is quickest this way
         super().__init__(X, codes, margin, W=self.columns.T)
         self.w = list(self.W)  # each class's vector, as a view
-        self.z = np.empty((len(X), K))  # the scores of the queue
-        self.flat_z, self.row_starts = self.z.ravel(), np.arange(0, self.z.size, K)
+        self.flat_z = np.empty(len(X) * K)  # room for the scores of the queue
+        self.row_starts = np.arange(0, len(X) * K, K)
         self.past_rivals: list[int] = []
 
     def line_up(self, X: Floats, codes: Ints) -> None:
         """Queue these rows, and find their true classes' places in flat_z."""
         super().line_up(X, codes)
         self.true_places = self.row_starts[: len(X)] + codes
+        self.z = self.flat_z[: len(X) * self.width].reshape(len(X), -1)
 
     def leads(self, start: int, stop: int) -> Floats:
         """Return the true class's score less each class's, or infinity for its own."""
