@@ -1,4 +1,4 @@
-"""Names for array types, and the limits that keep arrays within memory."""
+"""Names for array types, small helpers, and limits that keep arrays within memory."""
 
 import math
 from collections.abc import Iterator
@@ -26,6 +26,12 @@ def row_blocks(n_rows: int, row_size: int, size: int = BLOCK_SIZE) -> Iterator[s
     step = max(1, size // max(1, row_size))
     for start in range(0, n_rows, step):
         yield slice(start, min(start + step, n_rows))
+
+
+def add_to_diagonal(square: Floats, amounts: Floats | float) -> Floats:
+    """Add `amounts` to the diagonal of a square matrix, in place, and return it."""
+    square.flat[:: len(square) + 1] += amounts
+    return square
 
 
 def all_finite(values: Floats) -> bool:

@@ -9,7 +9,7 @@ the free rows' kernel matrix, b is one more coefficient and that sum one more eq
 
 import numpy as np
 
-from mlnotes._core import Floats
+from mlnotes._core import Floats, add_to_diagonal
 
 MANY = 150  # from so many rows on, conjugate gradients are quicker than elimination
 
@@ -19,7 +19,7 @@ def free_step(system: Floats, r: Floats, damping: Floats, tol: float = 0) -> Flo
 
     With a `tol`, a rough step will do for many rows.
     """
-    system.ravel()[:: len(r) + 1] += damping
+    add_to_diagonal(system, damping)
     if tol and len(r) > MANY:
         return conjugate_gradients(system[:-1, :-1], r[:-1], r[-1], tol)
     return np.asarray(np.linalg.solve(system, r), dtype=float)

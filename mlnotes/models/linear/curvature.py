@@ -11,7 +11,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mlnotes._core import Floats
+from mlnotes._core import Floats, add_to_diagonal
+from mlnotes.models.linear.triangle import triangle
 from mlnotes.training.newton_method import newton_step
 
 Pairs: TypeAlias = Iterable[tuple[int, int, Floats]]
@@ -57,9 +58,7 @@ class Squared:
 
     def finish(self, H: Floats, n: float, diagonal: Floats) -> Floats:
         """Return H / n, with `diagonal` added."""
-        H = np.divide(H, n, order="C")
-        H.ravel()[:: len(H) + 1] += diagonal
-        return H
+        return add_to_diagonal(np.divide(H, n, order="C"), diagonal)
 
     def step(self, gradient: Floats, H: Floats) -> Floats:
         """Solve H step = -g."""
@@ -92,7 +91,7 @@ class Factored(Squared):
 
     def of_rows(self, X: Floats, c: Floats) -> Floats:
         """Return R."""
-        return np.asarray(np.linalg.qr(_curved_rows(X, c), mode="r"))
+        return triangle(_curved_rows(X, c))
 
     def of_pairs(self, pairs: Pairs, K: int, size: int) -> Floats:
         """Return R for K classes of `size` parameters, from each (j, k, its R)."""
@@ -109,7 +108,7 @@ class Factored(Squared):
 
     def merge(self, first: Floats, second: Floats) -> Floats:
         """Stack two triangles, and factor again."""
-        return np.asarray(np.linalg.qr(np.vstack([first, second]), mode="r"))
+        return triangle(np.vstack([first, second]))
 
     def finish(self, H: Floats, n: float, diagonal: Floats) -> Floats:
         """Return the R of R'R / n, with `diagonal` added."""

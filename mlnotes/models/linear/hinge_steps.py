@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mlnotes._core import Floats
+from mlnotes._core import Floats, add_to_diagonal
 from mlnotes.models.linear.curvature import Factored
 from mlnotes.models.linear.hinges import Hinges
 from mlnotes.training.newton_method import balance
@@ -70,6 +70,5 @@ def give_of(hinges: Hinges) -> Floats | None:
 
 def _solver(H: Floats, diagonal: Floats) -> Callable[[Floats], Floats]:
     """Add the diagonal to H, in place, and return g -> H⁻¹ g."""
-    H.ravel()[:: len(H) + 1] += diagonal
-    scale, balanced = balance(H)
+    scale, balanced = balance(add_to_diagonal(H, diagonal))
     return lambda g: np.asarray(np.linalg.solve(balanced, g / scale))

@@ -8,7 +8,7 @@ import contextlib
 
 import numpy as np
 
-from mlnotes._core import Floats
+from mlnotes._core import Floats, add_to_diagonal
 from mlnotes.models.linear.columns import glance
 from mlnotes.models.linear.moments import Moments, moments, plus_diagonal
 from mlnotes.models.linear.rows import LocalRows, Rows
@@ -68,7 +68,7 @@ def mix_of_rows(
     n, y_shift = len(X), y[0] * intercept
     system, target = np.zeros((n + intercept, n + intercept)), np.zeros(n + intercept)
     np.matmul(X, X.T, out=system[:n, :n])
-    system.ravel()[:: len(system) + 1] += ridge
+    add_to_diagonal(system, ridge)
     target[:n] = y - y_shift
     unit = system.trace() / n  # of b, so that all the entries are of one size
     system[n:, :n], system[:n, n:], system[n:, n:] = unit, unit, 0

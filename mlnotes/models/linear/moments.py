@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlnotes._core import Floats, check_memory
+from mlnotes._core import Floats, add_to_diagonal, check_memory
 from mlnotes.models.linear.rows import LocalRows, Rows, add
 
 FAR_OFF = 1e3  # a squared mean this many times the variance costs three digits
@@ -42,9 +42,7 @@ class Moments(NamedTuple):
 
 def plus_diagonal(square: Floats, amounts: Floats | float) -> Floats:
     """Return a copy of a square matrix, with `amounts` added to its diagonal."""
-    result = square.copy()
-    result.ravel()[:: len(result) + 1] += amounts
-    return result
+    return add_to_diagonal(square.copy(), amounts)
 
 
 def inverse_by_halves(H: Floats) -> Floats:
