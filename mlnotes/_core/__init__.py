@@ -29,6 +29,7 @@ from mlnotes._core.settings import (
     check_flag,
     check_integer,
     check_number,
+    check_seed,
     make_rng,
 )
 from mlnotes._core.table import Columns, read_numbers, read_table
@@ -62,6 +63,7 @@ __all__ = [
     "check_integer",
     "check_memory",
     "check_number",
+    "check_seed",
     "check_squares",
     "clone",
     "encode",

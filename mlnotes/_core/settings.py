@@ -60,10 +60,15 @@ def check_flag(name: str, value: object) -> bool:
     return bool(check_choice(name, value, (True, False)))
 
 
-def make_rng(random_state: Seed) -> np.random.Generator:
-    """Turn `random_state` into a generator, leaving NumPy's global one alone."""
+def check_seed(random_state: Seed) -> int | np.random.Generator | None:
+    """Accept a `random_state`, without the cost of building a generator."""
     if isinstance(random_state, np.random.RandomState):
         random_state = random_state.randint(2**31 - 1)
-    if random_state is not None and not isinstance(random_state, np.random.Generator):
-        check_integer("random_state", random_state, at_least=0)
-    return np.random.default_rng(random_state)
+    if random_state is None or isinstance(random_state, np.random.Generator):
+        return random_state
+    return check_integer("random_state", random_state, at_least=0)
+
+
+def make_rng(random_state: Seed) -> np.random.Generator:
+    """Turn `random_state` into a generator, leaving NumPy's global one alone."""
+    return np.random.default_rng(check_seed(random_state))

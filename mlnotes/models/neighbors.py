@@ -14,6 +14,7 @@ from mlnotes._core import (
     Seed,
     TableLike,
     check_choice,
+    check_seed,
     fresh_fit,
     make_rng,
     read_classes,
@@ -144,8 +145,8 @@ class KNeighborsClassifier(_Neighbors, Classifier):
         """Store the rows X, of shape (n, d), and their n labels."""
         X = self._learn_X(X, check=check_fittable)
         self.classes_, self._y = read_classes(y, len(X))
-        seed = self.random_state  # a number always draws the same lots, so keep just it
-        repeats = type(seed) is int and seed >= 0
+        seed = check_seed(self.random_state)
+        repeats = isinstance(seed, int)  # a number draws the same lots every time
         self._lots = seed if repeats else make_rng(seed).random(len(X))
         self._store(X)
         return self

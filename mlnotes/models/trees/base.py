@@ -18,7 +18,7 @@ from mlnotes._core import (
     check_integer,
     check_memory,
     check_number,
-    make_rng,
+    check_seed,
     read_classes,
     read_targets,
 )
@@ -70,11 +70,7 @@ class TreeModel(Estimator, ABC):
         criterion = self._learn_y(y, n)
         self.categories_ = self._columns.categories
         splitter = Splitter(RankedTable(values, self.categories_), criterion, min_leaf)
-        seed = self.random_state  # checked here, even if nothing will be drawn
-        if isinstance(seed, int):
-            check_integer("random_state", seed, at_least=0)
-        elif seed is not None:
-            seed = make_rng(seed)
+        seed = check_seed(self.random_state)  # even if nothing will be drawn
         return Grower(splitter, max_depth, max(min_split, 2 * min_leaf), m, seed)
 
     def _cut_back(self, tree: Tree) -> Tree:
