@@ -156,7 +156,7 @@ class KMeans(Transformer):
 
     def predict(self, X: TableLike) -> Ints:
         """Return the number of the center nearest to each row."""
-        return _nearest_center(self._read_X(X), self.cluster_centers_)
+        return _nearest_center(self._read_X(X, check_squarable), self.cluster_centers_)
 
     def transform(self, X: TableLike) -> Floats:
         """Return the distance from each row to each center, with shape (m, k)."""
@@ -165,7 +165,7 @@ class KMeans(Transformer):
 
     def score(self, X: TableLike, y: ColumnLike = None) -> float:
         """Return minus the inertia of X, so that higher is better."""
-        X, centers = self._read_X(X), self.cluster_centers_
+        X, centers = self._read_X(X, check_squarable), self.cluster_centers_
         return -inertia(X, centers, _nearest_center(X, centers))
 
     def steps(self, X: TableLike) -> list[Clustering]:
@@ -183,7 +183,7 @@ class KMeans(Transformer):
             means of one step's clusters are the next step's centers, unless one of
             those would be left with no rows.
         """
-        X, steps = self._read_X(X), []
+        X, steps = self._read_X(X, check_squarable), []
         for centers in self.history_.copy():
             labels = _nearest_center(X, centers)
             steps.append(Clustering(centers, labels, inertia(X, centers, labels)))
@@ -227,5 +227,5 @@ def _best(points: PointSet, runs: list[Run]) -> Run:
 
 
 def _nearest_center(X: Floats, centers: Floats) -> Ints:
-    labels, _ = assign(PointSet(check_squarable(X)), centers[None])
+    labels, _ = assign(PointSet(X), centers[None])
     return labels.ravel().astype(np.intp)
