@@ -18,7 +18,12 @@ from mlnotes._core import (
     row_blocks,
 )
 from mlnotes.formulas import gaussian_mle
-from mlnotes.formulas.distances import LARGEST, check_fittable, check_squarable
+from mlnotes.formulas.distances import (
+    LARGEST,
+    check_fittable,
+    check_squarable,
+    squared_lengths,
+)
 from mlnotes.models.neighbor_search import FEW_PAIRS, NeighborSearch, check_n_neighbors
 from mlnotes.models.pca import column_means, covariance, principal_axes
 
@@ -168,7 +173,7 @@ class GaussianAnomalyDetector(_Detector):
             Z = X[rows] - self.mean_
             Z = Z * W if axes is None else Z @ W
             # Under "diag", each column is a Gaussian of its own.
-            m2 = Z**2 if axes is None else np.vecdot(Z, Z)
+            m2 = Z**2 if axes is None else squared_lengths(Z)
             if left_out:
                 # Without a row, the mean moves away from it and the Gaussian narrows.
                 # The floor is reached by a row that alone breaks a rule.

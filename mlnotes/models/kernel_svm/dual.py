@@ -49,9 +49,8 @@ def solve_dual(problem: Problem, likely: Bools, tol: float, max_iter: int) -> So
     a, r = np.zeros(len(y)), y.copy()
     # SMO needs only a few steps for a few rows, and little memory for many.
     if SAMPLE < len(y) <= 4 * WORKING_ROWS:
-        rounding = (
-            EPSILON * largest(matrix, members) * float(C.sum())
-        )  # the error in a score
+        # The error in a score.
+        rounding = EPSILON * largest(matrix, members) * float(C.sum())
         if rounding < tol / 100:
             K, least = KernelRows(matrix, members), max(tol / 1e6, 10 * rounding)
             guess, b = active_set(K, y, C, likely, tol, least)

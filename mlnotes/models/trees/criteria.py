@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlnotes._core import Floats, Ints, Labels
-from mlnotes.formulas.information import entropy, gini
+from mlnotes.formulas.information import entropy, gini, weighted_log
 
 TIE = 1e-11  # scores this close are equal, so that rounding never picks the split
 TINY = 1e-300  # added to a divisor, it changes only 0
@@ -48,7 +48,7 @@ class Criterion(ABC):
 
     def __init__(self, n: int) -> None:
         self.n, c = n, np.arange(n + 1.0)
-        self.c_log_c = c * np.log2(np.maximum(c, 1))  # looked up, not computed again
+        self.c_log_c = weighted_log(c, c)  # looked up, not computed again
 
     @abstractmethod
     def summarize(
