@@ -1,9 +1,6 @@
 """Turn the measurements of spark.py into the tables that the Spark chapter includes."""
 
-
-def table(header, rows):
-    lines = [header, ["---", *["--:"] * (len(header) - 1)], *rows]
-    return "\n".join("| " + " | ".join(line) + " |" for line in lines)
+from report import table
 
 
 def step_model(steps):
@@ -112,4 +109,4 @@ def render(results):
         f"NumPy {versions['numpy']}, PyArrow {versions['pyarrow']}. MLlib ran as pip "
         "installs it, with no native BLAS added.",
     ]
-    return "\n\n".join(paragraphs) + "\n"
+    return "\n\n".join(p.rstrip() for p in paragraphs) + "\n"
