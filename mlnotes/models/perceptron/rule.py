@@ -35,7 +35,7 @@ class Rule(ABC):
             start, n = 0, len(rows)
             while start < n:
                 # Score a block of rows at once, and skip to the first that falls short.
-                short = self.leads(start, start + block) < self.needed
+                short = self.leads(self.W, start, start + block) < self.needed
                 first = short.tobytes().find(True)  # -1 if there is none
                 if first < 0:
                     start += block
@@ -54,18 +54,18 @@ class Rule(ABC):
         """
         return 4 + int(200 * math.sqrt(self.gap / (self.W.size + 50)))
 
-    def count_wrong(self) -> int:
-        """Count the rows whose true class does not lead."""
+    def count_wrong(self, W: Floats) -> int:
+        """Count the rows whose true class does not lead under these weights."""
         self.line_up(self.X, self.codes)
-        wrong = (self.leads(0, len(self.X)) <= 0).ravel().nonzero()[0] // self.width
-        return int(np.count_nonzero(np.bincount(wrong)))
+        wrong = (self.leads(W, 0, len(self.X)) <= 0.0).ravel().nonzero()[0]
+        return int(np.count_nonzero(np.bincount(wrong // self.width)))
 
     def line_up(self, X: Floats, codes: Ints) -> None:
         """Queue these rows, so that a block of them is a slice."""
         self.queue, self.true = X, codes
 
     @abstractmethod
-    def leads(self, start: int, stop: int) -> Floats:
+    def leads(self, W: Floats, start: int, stop: int) -> Floats:
         """Return by how much the true class leads, for a block of the queue."""
 
     @abstractmethod
@@ -84,9 +84,9 @@ class TwoClasses(Rule):
         yx = X * (2.0 * codes - 1)[:, None]
         super().__init__(yx, codes, margin, W=np.zeros(X.shape[1]))
 
-    def leads(self, start: int, stop: int) -> Floats:
+    def leads(self, W: Floats, start: int, stop: int) -> Floats:
         """Return y z for a block of the queue: positive where the class is right."""
-        leads: Floats = self.queue[start:stop].dot(self.W)
+        leads: Floats = self.queue[start:stop].dot(W)
         return leads
 
     def update(self, place: int) -> None:
@@ -103,8 +103,8 @@ class ManyClasses(Rule):
 
     def __init__(self, X: Floats, codes: Ints, margin: float) -> None:
         K = codes.max() + 1
-        self.columns = np.zeros((X.shape[1], K))  # the product is quickest this way
-        super().__init__(X, codes, margin, W=self.columns.T)
+        W = np.zeros((K, X.shape[1]), order="F")  # the product is quickest this way
+        super().__init__(X, codes, margin, W)
         self.w = list(self.W)  # each class's vector, as a view
         self.flat_z = np.empty(len(X) * K)  # room for the scores of the queue
         self.row_starts = np.arange(0, len(X) * K, K)
@@ -116,9 +116,9 @@ class ManyClasses(Rule):
         self.true_places = self.row_starts[: len(X)] + codes
         self.z = self.flat_z[: len(X) * self.width].reshape(len(X), -1)
 
-    def leads(self, start: int, stop: int) -> Floats:
+    def leads(self, W: Floats, start: int, stop: int) -> Floats:
         """Return the true class's score less each class's, or infinity for its own."""
-        z = self.queue[start:stop].dot(self.columns, self.z[start:stop])
+        z = self.queue[start:stop].dot(W.T, self.z[start:stop])
         true = self.true_places[start:stop]
         true_score = self.flat_z[true]
         self.flat_z[true] = -np.inf

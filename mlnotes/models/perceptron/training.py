@@ -22,18 +22,43 @@ class Run(NamedTuple):
     n_wrong: float  # the training rows that these weights get wrong
 
 
+class Pocket:
+    """The weights that got the fewest rows wrong at the end of a pass.
+
+    Counting mistakes takes a pass of its own, and a run that finishes never needs the
+    counts. So weights wait until it matters whether they are the best.
+    """
+
+    def __init__(self, rule: Rule) -> None:
+        self.rule, self.W, self.n_updates, self.n_wrong = rule, rule.W, 0, math.inf
+        self.waiting: list[tuple[Floats, int]] = []
+
+    def offer(self, n_updates: int) -> None:
+        """Add the rule's present weights to those that wait."""
+        self.waiting.append((self.rule.W.copy("K"), n_updates))
+        if len(self.waiting) * self.rule.W.size > self.rule.X.size:  # to limit memory
+            self.judge()
+
+    def judge(self) -> None:
+        """Count the mistakes of all that wait, and keep the best."""
+        for W, n_updates in self.waiting:
+            wrong = self.rule.count_wrong(W)
+            if wrong < self.n_wrong or wrong == 0:
+                self.W, self.n_updates, self.n_wrong = W, n_updates, wrong
+        self.waiting.clear()
+
+
 def train(
     rule: Rule, max_iter: int, patience: float, rng: np.random.Generator | None
 ) -> Run:
     """Make passes until one has no update. With `rng`, shuffle before each."""
-    rows = np.arange(len(rule.X))
+    rows, pocket = np.arange(len(rule.X)), Pocket(rule)
     updates: list[int] = []
 
     def result(W: Floats, n_updates: int, converged: bool, n_wrong: float) -> Run:
         kept = np.array(updates[:n_updates], dtype=np.intp)
         return Run(W, kept, rule.rivals(kept), n_passes, converged, n_wrong)
 
-    pocket, pocket_updates, fewest_wrong = rule.W, 0, math.inf
     for n_passes in progress(range(1, max_iter + 1), "Perceptron"):
         before, order = len(updates), rows.copy()
         if rng:
@@ -43,9 +68,9 @@ def train(
             return result(rule.W, before, converged=True, n_wrong=0)
         # If no line separates the classes, the weights wander forever. So keep the
         # best so far in a pocket, and give up when they have long stayed the best.
-        wrong = rule.count_wrong()
-        if wrong < fewest_wrong or wrong == 0:
-            pocket, pocket_updates, fewest_wrong = rule.W.copy(), len(updates), wrong
-        elif len(updates) - pocket_updates > patience and n_passes >= 5:
-            return result(pocket, pocket_updates, converged=False, n_wrong=fewest_wrong)
-    return result(rule.W, len(updates), converged=False, n_wrong=wrong)
+        pocket.offer(len(updates))
+        if n_passes >= 5 and len(updates) - pocket.n_updates > patience:
+            pocket.judge()
+            if len(updates) - pocket.n_updates > patience:
+                return result(pocket.W, pocket.n_updates, False, pocket.n_wrong)
+    return result(rule.W, len(updates), False, rule.count_wrong(rule.W))
