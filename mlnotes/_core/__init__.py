@@ -11,7 +11,10 @@ from mlnotes._core.arrays import (
     all_finite,
     check_memory,
     check_squares,
+    column_sums,
+    largest,
     row_blocks,
+    smallest,
 )
 from mlnotes._core.cells import UNSEEN
 from mlnotes._core.errors import ConvergenceWarning, NotFittedError
@@ -66,8 +69,10 @@ __all__ = [
     "check_seed",
     "check_squares",
     "clone",
+    "column_sums",
     "encode",
     "fresh_fit",
+    "largest",
     "make_rng",
     "progress",
     "read_classes",
@@ -77,4 +82,5 @@ __all__ = [
     "read_targets",
     "read_vector",
     "row_blocks",
+    "smallest",
 ]

@@ -1,7 +1,6 @@
 """Names for array types, small helpers, and limits that keep arrays within memory."""
 
 import math
-from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,16 +20,37 @@ BLOCK_SIZE = 2**17  # numbers: 1 MB, which stays in the processor's cache
 MAX_ARRAY_BYTES = 2 * 10**9
 
 
-def row_blocks(n_rows: int, row_size: int, size: int = BLOCK_SIZE) -> Iterator[slice]:
+def row_blocks(n_rows: int, row_size: int, size: int = BLOCK_SIZE) -> list[slice]:
     """Cut the rows into slices that hold about `size` numbers each."""
+    if 0 < n_rows * row_size <= size:
+        return [slice(0, n_rows)]
     step = max(1, size // max(1, row_size))
-    for start in range(0, n_rows, step):
-        yield slice(start, min(start + step, n_rows))
+    return [slice(i, min(i + step, n_rows)) for i in range(0, n_rows, step)]
+
+
+def largest(values: NDArray[Any]) -> float:
+    """Return the largest value. On a small array `max` takes four times as long."""
+    return float(values.item(values.argmax()))
+
+
+def smallest(values: NDArray[Any]) -> float:
+    """Return the smallest value, as `largest` does."""
+    return float(values.item(values.argmin()))
+
+
+def column_sums(A: Floats) -> Floats:
+    """Add up the rows. A product with ones does it several times sooner than `sum`."""
+    ones = np.empty(len(A), A.dtype)
+    ones.fill(1)
+    sums: Floats = ones.dot(A)
+    return sums
 
 
 def add_to_diagonal(square: Floats, amounts: Floats | float) -> Floats:
     """Add `amounts` to the diagonal of a square matrix, in place, and return it."""
-    square.flat[:: len(square) + 1] += amounts
+    assert square.flags.forc  # in one piece, or `ravel` would make a copy
+    diagonal = square.ravel("K")[:: len(square) + 1]
+    diagonal += amounts
     return square
 
 

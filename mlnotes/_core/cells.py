@@ -137,7 +137,7 @@ def code_small_integers(
     """
     with np.errstate(invalid="ignore"):
         small = X.astype(np.uint8)
-    if (small != X).any():
+    if np.count_nonzero(small != X):
         return None
     d, width = X.shape[1], int(small.max()) + 1
     numbers = np.arange(width).astype(X.dtype).astype(object)
@@ -146,17 +146,21 @@ def code_small_integers(
     if len(seen) < d:
         present = np.zeros((d, width), dtype=bool)
         present.ravel()[slots.ravel("K")] = True
-        return (present.cumsum(1) - 1.0).take(slots), [numbers[p] for p in present]
+        every = numbers.take(present.ravel().nonzero()[0] % width)
+        counted = present.cumsum(axis=1)
+        edges = itertools.pairwise([0, *counted[:, -1].cumsum().tolist()])
+        return (counted - 1.0).take(slots), [every[start:end] for start, end in edges]
 
     every = np.concatenate(seen).tolist()
-    if any(issubclass(kind, str) for kind in set(map(type, every))):
+    if not set(map(type, every)) <= {int, float, bool}:
         return None  # `read_column` judges numbers where there was text
-    place = dict(zip(numbers, range(width), strict=True))
-    sizes = np.array([len(categories) for categories in seen])
+    values = np.array(every)
+    place = np.arange(width).searchsorted(values)
+    place[place != values] = width  # a spare column takes the numbers that X lacks
+    sizes = np.array(list(map(len, seen)))
     column = np.arange(d).repeat(sizes)
-    code = np.arange(len(every)) - (sizes.cumsum() - sizes).repeat(sizes)
-    codes = np.full((d, width + 1), float(UNSEEN))  # the last is for what X lacks
-    codes[column, np.array([place.get(c, width) for c in every], int)] = code
+    codes = np.full((d, width + 1), float(UNSEEN))
+    codes[column, place] = np.arange(len(every)) - (sizes.cumsum() - sizes)[column]
     return codes[:, :width].take(slots), known
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 
-from mlnotes._core.arrays import ColumnLike, Floats, TableLike
+from mlnotes._core.arrays import ColumnLike, Floats, Labels, TableLike
 from mlnotes._core.errors import not_fitted
 from mlnotes._core.table import Columns, check_values, is_ready, read_table
 
@@ -108,7 +108,7 @@ def fresh_fit(fit: Fit) -> Fit:
     @functools.wraps(fit)
     def all_or_nothing(self: Any, *args: Any, **kwargs: Any) -> Any:
         before = self.__dict__
-        self.__dict__ = {k: v for k, v in before.items() if not k.endswith("_")}
+        self.__dict__ = {k: v for k, v in before.items() if k[-1] != "_"}
         try:
             return fit(self, *args, **kwargs)
         except BaseException:  # Ctrl+C too
@@ -136,18 +136,20 @@ class Estimator(Configurable):
     ) -> Floats:
         """Read X in `fit`, and remember its columns. Never write to the result."""
         if not categorical and is_ready(X):
-            self._remember(Columns(None, [None] * X.shape[1]))
+            self._remember(None, [None] * X.shape[1])
             return np.asarray(X)
         values, columns = read_table(X, categorical=categorical)
         check_values(values, columns, text=self._takes_text, blanks=self._takes_blanks)
-        self._remember(columns)
+        self._remember(columns.names, columns.categories)
         return check(values)
 
-    def _remember(self, columns: Columns) -> None:
-        self._columns = Columns(columns.names, columns.categories, type(self).__name__)
-        self.n_features_in_ = len(columns.categories)
-        if columns.names and all(isinstance(name, str) for name in columns.names):
-            self.feature_names_in_ = np.array(columns.names, dtype=object)
+    def _remember(
+        self, names: list[Any] | None, categories: list[Labels | None]
+    ) -> None:
+        self._columns = Columns(names, categories, type(self).__name__)
+        self.n_features_in_ = len(categories)
+        if names and all(isinstance(name, str) for name in names):
+            self.feature_names_in_ = np.array(names, dtype=object)
 
     def _read_X(self, X: TableLike, check: SizeCheck = np.asarray) -> Floats:
         """Read X after `fit`, with its columns ordered and coded as they were then."""

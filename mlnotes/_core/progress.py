@@ -13,13 +13,16 @@ def progress(
     items: Iterable[Item], label: str, total: int | None = None
 ) -> Iterator[Item]:
     """Yield the items, with a bar on a terminal or in a notebook once it is slow."""
-    watched = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
     deadline = time.monotonic() + PATIENCE
     remaining = iter(items)
     for done, item in enumerate(remaining, start=1):
         yield item
-        if watched and time.monotonic() > deadline:
+        if time.monotonic() > deadline and _is_watched():
             from tqdm import tqdm  # imported late, so that quick work never pays for it
 
             total = len(items) if isinstance(items, Sized) else total
             yield from tqdm(remaining, label, total, leave=False, initial=done)
+
+
+def _is_watched() -> bool:
+    return "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())

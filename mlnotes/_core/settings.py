@@ -49,7 +49,8 @@ def check_number(
 
 def check_choice(name: str, value: Choice, choices: Collection[Any]) -> Choice:
     """Accept one of the choices."""
-    if (not np.isscalar(value) and value is not None) or value not in choices:
+    single = value is None or isinstance(value, (str, int)) or np.isscalar(value)
+    if not single or value not in choices:
         listed = ", ".join(map(repr, choices))
         raise ValueError(f"{name} must be one of {listed}, not {value!r}.")
     return value

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlnotes._core.arrays import Floats, Labels, TableLike
+from mlnotes._core.arrays import Floats, Labels, TableLike, all_finite
 from mlnotes._core.cells import Categories, Factored, code_small_integers, read_column
 from mlnotes._core.disguises import MANY, first_non_number, parse_numbers
 
@@ -216,9 +216,11 @@ def check_values(
                 "Encode it with mlnotes.data.OneHotEncoder, or drop it. If other "
                 "columns hold numbers, use ByColumn(text=OneHotEncoder())."
             )
-    fine = ~np.isinf(values) if blanks else np.isfinite(values)
-    if not fine.all():
-        row, j = np.argwhere(~fine)[0].tolist()
+    if all_finite(values):
+        return
+    refused = np.isinf(values) if blanks else ~np.isfinite(values)
+    if refused.any():
+        row, j = np.argwhere(refused)[0].tolist()
         problem = (
             f"is infinite (inf) in row {row}. Replace that value, or drop the row."
             if np.isinf(values[row, j])

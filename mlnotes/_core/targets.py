@@ -47,7 +47,10 @@ def read_vector(y: ColumnLike, n_rows: int | None = None, name: str = "y") -> La
 
 def read_labels(y: ColumnLike, n_rows: int | None = None, name: str = "y") -> Labels:
     """Read class labels as they are given, none of them missing."""
-    labels = read_vector(y, n_rows, name)
+    return _checked(read_vector(y, n_rows, name), name)
+
+
+def _checked(labels: Labels, name: str) -> Labels:
     if labels.dtype.kind == "f":
         _check_finite(labels, name)
     elif labels.dtype.kind == "U":  # checked in place, with no Python string made
@@ -107,7 +110,11 @@ def _encode_text(labels: Labels) -> tuple[Labels, Ints]:
 
 def read_classes(y: ColumnLike, n_rows: int) -> tuple[Labels, Ints]:
     """Read a classifier's training labels as its classes and each row's class."""
-    classes, codes = encode(read_labels(y, n_rows))
+    labels = read_vector(y, n_rows)
+    is_text = labels.dtype.kind == "U"  # then it is enough to check the classes
+    classes, codes = encode(labels if is_text else _checked(labels, "y"))
+    if is_text and any(blank := list(map(is_blank, classes.tolist()))):
+        raise _missing("y", int(np.take(blank, codes).argmax()))
     check_classes(classes, n_rows)
     if 2 * len(classes) > n_rows:
         check_memory(

@@ -7,7 +7,6 @@ import numpy as np
 
 from mlnotes._core import (
     ColumnLike,
-    Columns,
     Estimator,
     Labels,
     TableLike,
@@ -72,7 +71,7 @@ class ByColumn(FeatureMaker):
     def fit_transform(self, X: TableLike, y: ColumnLike = None) -> Labels:
         """Train the transformers, and return their outputs side by side."""
         header, cells = read_cells(X)
-        self._remember(Columns(header, [None] * len(cells)))
+        self._remember(header, [None] * len(cells))
         self.transformers_ = [
             (clone(step), group)
             for step, group in self._groups(cells)

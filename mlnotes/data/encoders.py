@@ -7,7 +7,6 @@ import numpy as np
 from mlnotes._core import (
     UNSEEN,
     ColumnLike,
-    Columns,
     Floats,
     Ints,
     Labels,
@@ -39,7 +38,7 @@ class Encoder(FeatureMaker):
             )
         else:
             header, cells = read_cells(X)
-            self._remember(Columns(header, [None] * len(cells)))
+            self._remember(header, [None] * len(cells))
             self._columns = self._columns._replace(categories=self._given_categories())
             codes = self._read_X(X)
         self.categories_ = [c for c in self._columns.categories if c is not None]

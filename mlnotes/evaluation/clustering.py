@@ -60,7 +60,7 @@ def _mean_distances(X: Floats, own: Ints, sizes: Ints) -> tuple[Floats, Floats]:
     begun = np.zeros(n)  # total distance to the cluster that the last block cut short
     # Each block reads much of X, so a large X gets large blocks, of 32 rows or more.
     block_size = max(2**17, min(2**22, X.size // 2), 32 * n)
-    for rows in progress(list(row_blocks(n, n, block_size)), "Silhouettes"):
+    for rows in progress(row_blocks(n, n, block_size), "Silhouettes"):
         D = points.squared_distances(X[rows], slice(rows.start, n))
         np.sqrt(D, out=D)
         # Each row of D adds up to a total for each cluster that is not yet finished.

@@ -4,8 +4,6 @@ Arrays are indexed (image, channel, row, column), but those made here are stored
 the image last. NumPy then copies long runs of numbers, however small the images are.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
@@ -159,7 +157,7 @@ class _Slide:
         self.padded_shape = channels, h + 2 * ph, w + 2 * pw
         self.inside = ..., slice(ph, ph + h), slice(pw, pw + w)
 
-    def blocks(self) -> Iterator[slice]:
+    def blocks(self) -> list[slice]:
         """Take a few images at a time, since patches repeat each pixel many times."""
         numbers = max(self.kernel_rows.shape) * self.stops[0] * self.stops[1]
         return row_blocks(len(self.images), numbers, size=2**19)

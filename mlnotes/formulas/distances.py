@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes._core import Floats, Ints, check_memory, row_blocks
+from mlnotes._core import Floats, Ints, check_memory, largest, row_blocks, smallest
 
 CANCELED = 1e-4  # a sum this much smaller than its terms has lost four digits
 LARGEST = 1e150  # beyond this, a sum of squares may overflow
@@ -45,7 +45,8 @@ class PointSet:
         self.B = B
         # Moving the origin into the data changes no distance, and saves digits. The
         # median of a few rows will do, and one wild value cannot drag it away.
-        few = np.sort(B[:: 1 + len(B) // 32], axis=0)
+        few = B[:: 1 + len(B) // 16].copy()
+        few.sort(axis=0)
         self.origin = few[len(few) // 2]
         self.right = np.empty((len(B), B.shape[1] + 2))  # [b, 1, ‖b‖²]
         b = np.subtract(B, self.origin, out=self.right[:, :-2])
@@ -56,8 +57,7 @@ class PointSet:
         a = A - self.origin
         left = np.empty((len(a), a.shape[1] + 2))
         left[:, -2], left[:, -1] = squared_lengths(a), 1
-        a *= -2
-        left[:, :-2] = a
+        np.multiply(a, -2.0, out=left[:, :-2])
         return left
 
     def squared_distances(self, A: Floats, rows: Ints | slice = slice(None)) -> Floats:
@@ -66,21 +66,22 @@ class PointSet:
         right = (
             self.right[rows] if isinstance(rows, slice) else self.right.take(rows, 0)
         )
-        D: Floats = left @ right.T
+        D: Floats = left.dot(right.T)
         self.remeasure(D, left, A, rows)
         return D
 
     def remeasure(self, D: Floats, left: Floats, A: Floats, rows: Ints | slice) -> None:
         """Replace the entries of D = left @ right.T that have lost their digits."""
-        suspects = np.less(D, CANCELED * left[:, -2:-1]).ravel().nonzero()[0]
-        if len(suspects):
+        limits = CANCELED * left[:, -2:-1]
+        if D.size and smallest(D) < largest(limits):  # a quick look comes first
+            suspects = np.less(D, limits).ravel().nonzero()[0]
             i, j = np.divmod(suspects, D.shape[1])
             D.put(suspects, paired_squared_distances(A, self.B[rows], i, j))
 
 
 def paired_squared_distances(A: Floats, B: Floats, i: Ints, j: Ints) -> Floats:
     """Return ‖A[i] - B[j]‖² for each pair of row numbers, by direct subtraction."""
-    blocks = list(row_blocks(len(i), A.shape[1]))
+    blocks = row_blocks(len(i), A.shape[1])
     if len(blocks) <= 1:
         return squared_lengths(A.take(i, 0) - B.take(j, 0))
     return np.concatenate([paired_squared_distances(A, B, i[b], j[b]) for b in blocks])

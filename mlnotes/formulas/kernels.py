@@ -5,7 +5,14 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes._core import Floats, Ints, check_integer, check_memory, check_number
+from mlnotes._core import (
+    Floats,
+    Ints,
+    check_integer,
+    check_memory,
+    check_number,
+    largest,
+)
 from mlnotes.formulas.distances import PointSet, as_points, check_squarable
 
 
@@ -117,7 +124,7 @@ class RBFMatrix:
         self.X, self.points, self.gamma = X, PointSet(Y), gamma
         # With the origin moved into the data, [-2x, ‖x‖², 1]·[y, 1, ‖y‖²] = ‖x - y‖².
         self.left, self.right = self.points.left(X), self.points.right
-        farthest = max(self.left[:, -2].max(initial=0), self.right[:, -1].max())
+        farthest = max(self.left[:, -2].max(initial=0), largest(self.right[:, -1]))
         self.careful = careful or gamma * float(farthest) > 1000  # that sum may cancel
         if not self.careful:
             self.left *= -gamma  # this spares a pass over every part

@@ -16,6 +16,7 @@ from mlnotes._core import (
     check_number,
     fresh_fit,
     row_blocks,
+    smallest,
 )
 from mlnotes.formulas import gaussian_mle
 from mlnotes.formulas.distances import (
@@ -151,7 +152,7 @@ class GaussianAnomalyDetector(_Detector):
         self.mean_ = column_means(X)
         C = covariance(X, self.mean_, divisor=len(X))
         self._unit = np.sqrt(C.diagonal())
-        if self._unit.min() < 1 / LARGEST:
+        if smallest(self._unit) < 1 / LARGEST:
             return False
         try:
             L = np.linalg.cholesky(C / self._unit / self._unit[:, None])
@@ -171,7 +172,7 @@ class GaussianAnomalyDetector(_Detector):
         M2 = np.empty(n)
         for rows in row_blocks(n, d, max(2**15, d * d)):
             Z = X[rows] - self.mean_
-            Z = Z * W if axes is None else Z @ W
+            Z = Z * W if axes is None else Z.dot(W)
             # Under "diag", each column is a Gaussian of its own.
             m2 = Z**2 if axes is None else squared_lengths(Z)
             if left_out:

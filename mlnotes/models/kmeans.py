@@ -131,7 +131,7 @@ class KMeans(Transformer):
         # Starts run side by side, as many at a time as the cache has room for.
         groups = row_blocks(self._n_starts(), self.n_clusters * sum(X.shape), AT_ONCE)
         self.inertia_, settled = np.inf, True
-        for starts in progress(list(groups), "k-means starts"):
+        for starts in progress(groups, "k-means starts"):
             first = self._first_centers(points, starts.stop - starts.start, rng)
             run = _best(points, lloyd(points, first, few, max_iter))
             J = inertia(X, run.history[-1], run.labels)

@@ -9,6 +9,7 @@ from mlnotes._core import (
     Ints,
     check_integer,
     check_memory,
+    largest,
     progress,
     row_blocks,
 )
@@ -68,7 +69,9 @@ class NeighborSearch:
         else:
             squared = self.points.squared_distances(queries)
             squared.partition(k - 1)
-        return np.sqrt(np.sort(squared[:, :k]))
+        distances = np.sqrt(squared[:, :k])
+        distances.sort()
+        return distances
 
     def nearest_others(self, k: int) -> tuple[Floats, Ints]:
         """Search for the training rows themselves. None is its own neighbor."""
@@ -111,9 +114,7 @@ class NeighborSearch:
         """Cut m queries into blocks, given that each needs room for n distances."""
         # A wide table is slow to read, so more queries share each reading.
         size = max(PAIRS_AT_ONCE, n * self.rough.shape[1] // 2)
-        if m * n <= size:
-            return [slice(None)]
-        return progress(list(row_blocks(m, n, size)), "Neighbors")
+        return progress(row_blocks(m, n, size), "Neighbors")
 
     def _shortlist(self, queries: Floats, k: int, among: Ints | slice) -> Shortlist:
         """Work in 32 bits, unless they would overflow or prove too rough."""
@@ -121,7 +122,7 @@ class NeighborSearch:
         rough = (
             self.rough[among] if isinstance(among, slice) else self.rough.take(among, 0)
         )
-        if max(left[:, -2].max(), rough[:, -1].max()) < 1e36:
+        if max(largest(left[:, -2]), largest(rough[:, -1])) < 1e36:
             shortlist = Shortlist(left.astype(np.float32), rough, k)
             if shortlist.is_short:
                 return shortlist

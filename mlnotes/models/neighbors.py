@@ -15,6 +15,7 @@ from mlnotes._core import (
     TableLike,
     check_choice,
     check_seed,
+    column_sums,
     fresh_fit,
     make_rng,
     read_classes,
@@ -230,6 +231,8 @@ class KNeighborsRegressor(_Neighbors, Regressor):
     def predict(self, X: TableLike) -> Floats:
         """Return the weighted mean of the neighbors' targets, for each row."""
         rows, w = self._weighted_neighbors(self._read_X(X, check_squarable))
-        w = np.ones(rows.shape[1]) if w is None else w
-        y_pred: Floats = np.vecdot(w, self._y.take(rows)) / w.sum(axis=-1)
+        y = self._y.take(rows).T  # a column for each query
+        if w is None:
+            return column_sums(y) / len(y)
+        y_pred: Floats = column_sums(w.T * y) / column_sums(w.T)
         return y_pred

@@ -14,6 +14,7 @@ from mlnotes._core import (
     check_integer,
     check_memory,
     check_number,
+    column_sums,
     fresh_fit,
     read_numbers,
     row_blocks,
@@ -29,7 +30,7 @@ def covariance(X: Floats, mean: Floats, divisor: int) -> Floats:
     C = np.zeros((d, d))
     for rows in row_blocks(n, d, max(2**16, 4 * d * d)):
         centered = X[rows] - mean  # first, or a large mean would swamp the products
-        C += centered.T @ centered
+        C += centered.T.dot(centered)
     C /= divisor
     return C
 
@@ -96,13 +97,13 @@ def principal_axes(X: Floats, mean: Floats, wanted: float) -> tuple[Floats, Floa
 
 def column_means(X: Floats) -> Floats:
     """Return the means. That of a constant column is exact, so it centers to 0."""
-    mean: Floats = np.ones(len(X)) @ X / len(X)
+    mean = column_sums(X) / len(X)
     # Where the first row agrees with the mean to six digits, the sum's rounding may
     # rival the column's spread. Differences from that row are summed with no such loss.
     close = np.abs(X[0] - mean) < 1e-6 * np.abs(mean)
     if np.count_nonzero(close):
         first = X[0, close]
-        mean[close] = first + np.ones(len(X)) @ (X[:, close] - first) / len(X)
+        mean[close] = first + column_sums(X[:, close] - first) / len(X)
     return mean
 
 
@@ -168,7 +169,7 @@ class PCA(Transformer):
             V = V / np.where(std > 0, std, np.inf)
         Z = np.empty((len(X), self.n_components_))
         for rows in row_blocks(len(X), X.shape[1], max(2**16, V.size)):
-            np.matmul(X[rows] - self.mean_, V, out=Z[rows])
+            (X[rows] - self.mean_).dot(V, out=Z[rows])
         return Z
 
     def inverse_transform(self, X: TableLike) -> Floats:
@@ -223,5 +224,5 @@ def _signed(axes: Floats) -> Floats:
 def _centered(X: Floats, mean: Floats) -> Floats:
     centered = X - mean
     # Center twice, or the rounding of a large mean would pass for one more direction.
-    centered -= np.ones(len(X)) @ centered / len(X)
+    centered -= column_sums(centered) / len(X)
     return centered

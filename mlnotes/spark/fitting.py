@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeVar
 
-from mlnotes._core import Columns, fresh_fit
+from mlnotes._core import fresh_fit
 from mlnotes.models.linear.base import LinearClassifier, LinearModel
 from mlnotes.spark.columns import check_dataframe, read_names
 from mlnotes.spark.loading import load
@@ -82,7 +82,7 @@ def _fit(model: Model, dataframe: DataFrame, features: list[str], label: str) ->
     model._check_settings()  # before the first pass, which may take minutes
     classify = isinstance(model, LinearClassifier)
     with load(dataframe, features, label, classify) as (rows, classes):
-        model._remember(Columns(features, [None] * len(features)))
+        model._remember(features, [None] * len(features))
         if isinstance(model, LinearClassifier) and classes is not None:
             model.classes_ = classes
         return model._fit_rows(rows)

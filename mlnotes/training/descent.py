@@ -251,7 +251,7 @@ class _MiniBatches:
 
 def _read(result: tuple[float, Floats]) -> tuple[float, Floats]:
     """Take an objective's answer, whose loss may be an array of one number."""
-    if not isinstance(result, tuple | list) or len(result) != 2:
+    if not isinstance(result, (tuple, list)) or len(result) != 2:
         raise ValueError("The objective must return a pair: (loss, gradient).")
     loss, gradient = result
     if not isinstance(loss, float) and np.size(loss) != 1:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlnotes._core import Bools, Floats
+from mlnotes._core import Bools, Floats, largest
 from mlnotes.models.kernel_svm.free_rows import free_step
 from mlnotes.models.kernel_svm.matrix import KernelRows
 
@@ -45,13 +45,13 @@ def active_set(
         back = allowed - wanted
         side[free] = np.sign(back)
         pull = side * r  # how hard each held row's residual pulls it off its bound
-        hardest = pull.item(pull.argmax())
+        hardest = largest(pull)
         if len(held := back.nonzero()[0]):
             r -= back[held].dot(rows.take(held, 0))
         elif hardest <= tol / 2:
             # The guess stands. On few rows the last digits come cheap, so there the
             # last step is all but undamped.
-            error = abs(r[free]).max()
+            error = largest(abs(r[free]))
             if error <= tol / 2 and (n >= 100 or damping <= max(tol / 1e3, least)):
                 return a[:n], a.item(n)
             damping = max(error / 1e4, least)

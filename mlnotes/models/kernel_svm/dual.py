@@ -17,7 +17,12 @@ import numpy as np
 from mlnotes._core import Bools, Floats, Ints, make_rng, progress
 from mlnotes.models.kernel_svm.active_set import SAMPLE, active_set, warm_start
 from mlnotes.models.kernel_svm.free_rows import solve_free_rows
-from mlnotes.models.kernel_svm.matrix import KernelMatrix, KernelRows, largest, times
+from mlnotes.models.kernel_svm.matrix import (
+    KernelMatrix,
+    KernelRows,
+    largest_entry,
+    times,
+)
 
 WORKING_ROWS = 500  # so many rows are solved together, while the others stand still
 MAX_FREE_ROWS = 2000  # and at most so many free rows join them
@@ -50,7 +55,7 @@ def solve_dual(problem: Problem, likely: Bools, tol: float, max_iter: int) -> So
     # SMO needs only a few steps for a few rows, and little memory for many.
     if SAMPLE < len(y) <= 4 * WORKING_ROWS:
         # The error in a score.
-        rounding = EPSILON * largest(matrix, members) * float(C.sum())
+        rounding = EPSILON * largest_entry(matrix, members) * float(C.sum())
         if rounding < tol / 100:
             K, least = KernelRows(matrix, members), max(tol / 1e6, 10 * rounding)
             guess, b = active_set(K, y, C, likely, tol, least)

@@ -28,7 +28,7 @@ class PlainMatrix(NamedTuple):
 KernelMatrix: TypeAlias = RBFMatrix | PlainMatrix
 
 
-def largest(matrix: KernelMatrix, members: Ints) -> float:
+def largest_entry(matrix: KernelMatrix, members: Ints) -> float:
     """Return the largest entry among these rows: the longest one's with itself."""
     if isinstance(matrix, RBFMatrix):
         return 1.0

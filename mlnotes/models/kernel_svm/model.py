@@ -18,6 +18,7 @@ from mlnotes._core import (
     check_integer,
     check_memory,
     check_number,
+    column_sums,
     fresh_fit,
     progress,
     read_classes,
@@ -153,7 +154,7 @@ class KernelSVM(Classifier):
         check_choice("kernel", self.kernel, ("rbf", "poly", "linear"))
         if self.gamma is None:
             centered = X - X[0]  # exactly 0 if all the rows are equal
-            centered -= np.full(len(X), 1 / len(X)).dot(centered)
+            centered -= column_sums(centered) / len(X)
             variance = float(np.vdot(centered, centered)) / len(X)
             self.gamma_ = 1 / variance if variance > 1e-300 else 1.0
         else:

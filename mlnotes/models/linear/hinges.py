@@ -12,7 +12,7 @@ import itertools
 
 import numpy as np
 
-from mlnotes._core import Bools, Floats, Ints
+from mlnotes._core import Bools, Floats, Ints, column_sums
 from mlnotes.models.linear.objective import Objective
 
 
@@ -38,7 +38,8 @@ class Hinges:
 
     def value(self, theta: Floats, u: Floats) -> float:
         """Return J, given the shortfalls u at theta."""
-        return float(np.maximum(u, 0.0).sum() + theta.dot(self.objective.lams * theta))
+        losses = column_sums(np.maximum(u, 0.0))
+        return float(losses + theta.dot(self.objective.lams * theta))
 
     def hessian(self, curvatures: Floats) -> Floats:
         """Return B diag(curvatures) B', in the objective's form."""

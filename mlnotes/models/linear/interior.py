@@ -14,7 +14,7 @@ that is short, a guess at the hinges on the margin usually ends the run exactly.
 
 import numpy as np
 
-from mlnotes._core import Floats, progress
+from mlnotes._core import Floats, progress, smallest
 from mlnotes.models.linear.active_set import settle
 from mlnotes.models.linear.hinge_steps import step_in_weights
 from mlnotes.models.linear.hinges import Hinges
@@ -85,4 +85,4 @@ def interior_point(
 
 def longest(a: Floats, b: Floats, limit: float) -> float:
     """Return the length, up to 1, at which no share in a or b falls below -limit."""
-    return limit / max(-a.item(a.argmin()), -b.item(b.argmin()), limit)
+    return limit / max(-smallest(a), -smallest(b), limit)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mlnotes._core import Floats, Ints, Seed, check_squares, progress
+from mlnotes._core import Floats, Ints, Seed, check_squares, column_sums, progress
 from mlnotes.models.linear.base import LinearRegressor
 from mlnotes.models.linear.columns import glance
 from mlnotes.models.linear.lasso_by_qr import lasso_by_qr
@@ -234,7 +234,7 @@ def _pulls(rows: Rows, w: Floats, intercept: bool) -> Floats:
 
     def of_block(X: Floats, y: Floats) -> tuple[Floats, Floats, float]:
         errors = y - X @ w
-        return errors @ X, np.ones(len(X)) @ X, errors.sum()
+        return errors @ X, column_sums(X), errors.sum()
 
     products, x_sum, error_sum = rows.reduce(of_block)
     centered = products - intercept * error_sum / rows.n * x_sum

@@ -91,7 +91,7 @@ def _summed(rows: Rows, center: bool, shift: Floats | None) -> Moments:
             X, y = X - shift[:-1], y - shift[-1]
         B = np.empty((2, len(y)))
         B[0], B[1] = 1, y
-        return (X.T @ X, B @ X, B.dot(y)), X[0], y[0]
+        return (X.T.dot(X), B.dot(X), B.dot(y)), X[0], y[0]
 
     sums, x, y = rows.reduce(of_block, lambda a, b: (add(a[0], b[0]), a[1], a[2]))
     XtX, of_x, of_y = sums

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlnotes._core import Floats, Ints, Labels, check_squares, row_blocks
+from mlnotes._core import Floats, Ints, Labels, check_squares, column_sums, row_blocks
 from mlnotes.models.linear.columns import Glance, with_ones
 from mlnotes.models.linear.curvature import Factored, Squared
 from mlnotes.models.linear.rows import LocalRows, Rows
@@ -41,7 +41,7 @@ class BlockSums:
         """Return z, of shape (n,) for one score and (n, K) for several."""
         W = theta if self.n_scores == 1 else theta.reshape(self.n_scores, -1)
         if not self.intercept:
-            return (W @ X.T).T  # class by class in memory, which NumPy reduces fastest
+            return W.dot(X.T).T  # class by class in memory, which NumPy reduces fastest
         return (W[..., :-1] @ X.T + W[..., -1:]).T
 
     def weighted(self, per_row: Floats, y: Labels) -> Floats:
@@ -54,7 +54,7 @@ class BlockSums:
     def to_theta(self, slopes: Floats, X: Floats) -> Floats:
         """Apply the chain rule: z has slope x in w, and slope 1 in b."""
         if not self.intercept:
-            return (slopes.T @ X).ravel()
+            return slopes.T.dot(X).ravel()
         in_b = slopes.sum(axis=0)[..., None]
         return np.concatenate([slopes.T @ X, in_b], axis=-1).ravel()
 
@@ -64,7 +64,7 @@ class BlockSums:
         """Return the block's summed loss, and its gradient in theta."""
         terms = self.loss(self.scores(theta, X), y)
         losses, slopes = self.weighted(next(terms), y), self.weighted(next(terms), y)
-        return float(losses.sum()), self.to_theta(slopes, X)
+        return float(column_sums(losses)), self.to_theta(slopes, X)
 
     def expansion(self, theta: Floats, X: Floats, y: Labels) -> Expansion:
         """Return the block's summed loss, and its gradient and Hessian in theta."""
@@ -77,7 +77,7 @@ class BlockSums:
             losses, slopes = self.weighted(losses, y), self.weighted(slopes, y)
             A = A * np.sqrt(self.class_weights)[y, None]
         H = self.form.of_scores(A, curvature)
-        return float(losses.sum()), self.to_theta(slopes, X), H
+        return float(column_sums(losses)), self.to_theta(slopes, X), H
 
     def merge(self, a: Expansion, b: Expansion) -> Expansion:
         """Combine the expansions of two blocks."""

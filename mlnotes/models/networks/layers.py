@@ -19,6 +19,7 @@ from mlnotes._core import (
     check_integer,
     check_memory,
     check_number,
+    column_sums,
 )
 from mlnotes.formulas import (
     relu,
@@ -131,19 +132,18 @@ class Dense(Layer):
 
     def forward(self, X: Floats) -> Floats:
         """Take each unit's weighted sum."""
-        Z = X @ self.W
+        Z: Floats = X.dot(self.W)  # X @ W, with less overhead
         Z += self.b
         return Z
 
     def backward(self, X: Floats, G: Floats) -> Floats:
         """Send each unit's slope back along its weights."""
-        slopes: Floats = np.dot(G, self.W.T)  # G @ W.T, which is slow for one unit
+        slopes: Floats = G.dot(self.W.T)
         return slopes
 
     def gradients(self, X: Floats, G: Floats) -> dict[str, Floats]:
         """Multiply the input at one end of each weight by the slope at the other."""
-        ones = np.ones(len(G), G.dtype)
-        return {"W": X.T.dot(G), "b": G.T.dot(ones)}  # .dot is @, with less overhead
+        return {"W": X.T.dot(G), "b": column_sums(G)}
 
 
 class ReLU(Layer):

@@ -13,9 +13,11 @@ from numpy.typing import ArrayLike, DTypeLike
 from mlnotes._core import (
     Floats,
     Ints,
+    Labels,
     Seed,
     check_choice,
     check_integer,
+    column_sums,
     make_rng,
     row_blocks,
 )
@@ -134,7 +136,7 @@ class Network:
 
         `loss` is "squared" or "logistic" for one output, and "softmax" for several.
         """
-        theta = np.asarray(theta, dtype=float)
+        theta, y = np.asarray(theta, dtype=float), np.asarray(y)
         # Weight decay takes unused weights below 1e-38, where 32 bits are slow on many
         # processors. This holds them off. In the other weights it rounds away.
         self.theta = theta + 1e-12 if self.dtype == np.float32 else theta
@@ -146,7 +148,7 @@ class Network:
         decay[self._unpenalized] = 0.0
         gradient += decay
         penalty = float(decay.dot(theta)) / 2
-        return float(losses.sum()) / len(z) + penalty, gradient
+        return float(column_sums(losses)) / len(z) + penalty, gradient
 
     def forward(self, X: ArrayLike, rng: np.random.Generator | None = None) -> Floats:
         """Return the last layer's output, working through X a block at a time."""
@@ -203,11 +205,12 @@ class Network:
 
     def _pack(self, arrays: list[dict[str, Floats]], what: str) -> Floats:
         """Lay each layer's named arrays end to end, in the order of theta."""
-        flat = np.empty(self._size)
-        for index, name, place, shape in self._slots:
-            array = arrays[index].get(name)
-            flat[place] = self._match(index, what + name, array, shape).ravel()
-        return flat
+        parts = [
+            self._match(index, what + name, arrays[index].get(name), shape)
+            for index, name, _, shape in self._slots
+        ]
+        flat = np.concatenate(parts, axis=None) if parts else np.empty(0)
+        return flat.astype(float, copy=False)
 
     def _read(self, X: ArrayLike) -> Floats:
         inputs = np.asarray(X, self.dtype)
@@ -219,7 +222,7 @@ class Network:
             )
         return inputs
 
-    def _scores(self, output: Floats, y: ArrayLike, loss: str) -> Floats:
+    def _scores(self, output: Floats, y: Labels, loss: str) -> Floats:
         """Check that the output suits the loss and y, and shape it for them."""
         several = check_choice("loss", loss, LOSSES) == "softmax"
         if output.ndim != 2 or (output.shape[1] > 1) != several:
@@ -228,10 +231,10 @@ class Network:
                 f"needs (n, {'K' if several else 1}). End the network with "
                 f"{'Dense(K), for K classes' if several else 'Dense(1)'}."
             )
-        if np.shape(y) not in ((len(output),), (len(output), 1)):
+        if y.shape not in ((len(output),), (len(output), 1)):
             raise ValueError(
                 f"{self._name(-1)} gives shape {output.shape}, but y has shape "
-                f"{np.shape(y)}. Pass one label for each row of X."
+                f"{y.shape}. Pass one label for each row of X."
             )
         # Stored class by class, because NumPy sums slowly along short rows.
         return np.asarray(output if several else output[:, 0], float, order="F")

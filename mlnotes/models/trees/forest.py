@@ -55,7 +55,7 @@ class Forest(TreeModel):
         oob_total, n_votes = np.zeros((n, criterion.n_sums)), np.zeros(n)
 
         self._batches: list[Tree] = []
-        batches = list(row_blocks(n_trees, n * (1 + d // 256), BATCH_ROWS))
+        batches = row_blocks(n_trees, n * (1 + d // 256), BATCH_ROWS)
         for batch in progress(batches, "Growing trees"):
             shape = (batch.stop - batch.start, n)
             if bootstrap:
@@ -119,7 +119,7 @@ class Forest(TreeModel):
             root = trees.roots()
             for number in range(trees.n_roots):
                 model = self._tree_type(**settings)
-                model._remember(self._columns)
+                model._remember(self._columns.names, self.categories_)
                 model.tree_ = trees.select(root == number)
                 model.categories_ = self.categories_
                 if isinstance(model, TreeClassifier) and isinstance(
