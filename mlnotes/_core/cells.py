@@ -3,7 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -11,28 +11,45 @@ from mlnotes._core.arrays import Floats, Ints, Labels
 from mlnotes._core.disguises import (
     date_error,
     parse_numbers,
-    refuse_dates,
     refuse_disguises,
 )
 
 UNSEEN = -1  # the code of a category that was not in the training data
 
 
-class Factored(np.ndarray[Any, np.dtype[Any]]):
-    """A column that may know what `distinct_cells` would find. Its copies do not."""
-
-    found: tuple[list[Any], Ints] | None = None
-
-
-class Categories(Factored):
+class Categories(np.ndarray[Any, np.dtype[Any]]):
     """A column that is marked as categorical, as a DataFrame's can be."""
 
 
-def as_categories(column: Labels) -> Categories:
-    """Mark a column as categorical, and keep what is known of its values."""
-    marked: Categories = column.view(Categories)
-    marked.found = getattr(column, "found", None)
-    return marked
+class Factored:
+    """A column of text, held as what `distinct_cells` would find in it."""
+
+    def __init__(self, distinct: list[Any], position: Ints, declared: bool = False):
+        self.distinct, self.position, self.shape = distinct, position, position.shape
+        self.declared = declared  # whether it is marked as categorical
+
+    def __len__(self) -> int:
+        return len(self.position)
+
+    def __array__(self, dtype: None = None, copy: bool | None = None) -> Labels:
+        return np.array(self.distinct, dtype=object).take(self.position)
+
+
+Column: TypeAlias = Labels | Factored
+
+
+def as_categories(column: Column) -> Column:
+    """Mark a column as categorical."""
+    if isinstance(column, Factored):
+        return Factored(column.distinct, column.position, declared=True)
+    return column.view(Categories)
+
+
+def is_declared(column: object) -> bool:
+    """Tell whether a column is marked as categorical."""
+    if isinstance(column, Factored):
+        return column.declared
+    return isinstance(column, Categories)
 
 
 def is_blank(cell: object) -> bool:
@@ -66,7 +83,7 @@ def distinct_cells(cells: list[Any], where: str) -> tuple[list[Any], Ints]:
 
 
 def read_column(
-    column: Labels,
+    column: Column,
     where: str,
     categorical: bool = False,
     known: Labels | None = None,
@@ -78,39 +95,42 @@ def read_column(
     the `known` ones if a fitted model supplies them. With `categorical`, numbers are
     categories too. Text such as "1,5" is one only if the user has `declared` so.
     """
-    if column.dtype.kind in "biuf" and not categorical:
-        return column.astype(np.float64, copy=False), None
-    if column.dtype.kind in "Mm":
-        raise date_error(where, column[0])
-
     # Judge each distinct value once, however many rows hold it.
-    if column.dtype.kind in "biuf":
+    if isinstance(column, Factored):
+        distinct, position = column.distinct, column.position
+    elif column.dtype.kind in "biuf":
+        if not categorical:
+            return column.astype(np.float64, copy=False), None
         numbers, position = distinct_numbers(column)
         if known is None and np.isfinite(numbers).all():
             return position.astype(float), numbers.astype(object)
         distinct = numbers.tolist()
-    elif isinstance(column, Factored) and column.found:
-        distinct, position = column.found
+    elif column.dtype.kind in "Mm":
+        raise date_error(where, column[0])
     else:
         distinct, position = distinct_cells(column.tolist(), where)
-    filled = [cell for cell in distinct if not is_blank(cell)]
-    as_numbers = None if categorical else parse_numbers(filled)
-    if as_numbers is not None:
-        categories, meaning = None, dict(zip(filled, as_numbers, strict=True))
-    else:
-        if known is None and column.dtype.kind not in "biuf":
-            refuse_dates(filled, where)
-            if not declared:
-                refuse_disguises(filled, where)
-        categories = sorted_array(filled) if known is None else known
-        meaning = dict(zip(categories.tolist(), itertools.count(0.0)))
-        if unseen := [cell for cell in filled if cell not in meaning]:
-            _check_kinds(unseen, categories, where)
-            meaning |= dict.fromkeys(unseen, UNSEEN)
-        # Infinity is no category. Left as it is, it is refused like any other.
-        meaning[np.inf], meaning[-np.inf] = np.inf, -np.inf
-    values = np.array([meaning.get(cell, np.nan) for cell in distinct], dtype=float)
-    return values.take(position), categories
+
+    if known is None:
+        filled = [cell for cell in distinct if not is_blank(cell)]
+        if not categorical and (parsed := parse_numbers(filled)) is not None:
+            number = dict(zip(filled, parsed, strict=True))
+            values = np.array([number.get(cell, np.nan) for cell in distinct])
+            return values.take(position), None
+        refuse_disguises(filled, where, declared)
+        known = sorted_array(filled)
+    return _codes(distinct, known, where).take(position), known
+
+
+def _codes(distinct: list[Any], categories: Labels, where: str) -> Floats:
+    """Return each cell's position among the categories, or else UNSEEN or NaN."""
+    code = dict(zip(categories.tolist(), itertools.count(0.0)))
+    if others := set(distinct) - code.keys():
+        unseen = [cell for cell in distinct if cell in others and not is_blank(cell)]
+        _check_kinds(unseen, categories, where)
+        code |= dict.fromkeys(others, np.nan) | dict.fromkeys(unseen, UNSEEN)
+    # Infinity is no category. Left as it is, it is refused like any other.
+    code[np.inf], code[-np.inf] = np.inf, -np.inf
+    return np.fromiter(map(code.__getitem__, distinct), float, len(distinct))
 
 
 def distinct_numbers(column: Labels) -> tuple[Labels, Labels]:

@@ -61,17 +61,18 @@ def first_non_number(cells: Iterable[Any]) -> Any:
     return next((cell for cell in listed if parse_numbers([cell]) is None), listed[0])
 
 
-def refuse_dates(cells: list[Any], where: str) -> None:
-    """Stop date objects, pandas' periods among them, from passing as categories."""
+def refuse_disguises(cells: list[Any], where: str, declared: bool) -> None:
+    """Stop dates and badly written numbers, given the distinct cells of a column.
+
+    If the user has `declared` them to be categories, only date objects are stopped.
+    """
+    if set(map(type, cells)) == {str} and not NUMERAL.search(" ".join(cells)):
+        return  # plain words
     for cell in cells:
         if isinstance(cell, DATES) or type(cell).__name__ == "Period":
             raise date_error(where, cell)
-
-
-def refuse_disguises(cells: list[Any], where: str) -> None:
-    """Stop dates and badly written numbers, given the distinct cells of a column."""
-    if set(map(type, cells)) == {str} and not NUMERAL.search(" ".join(cells)):
-        return  # plain words
+    if declared:
+        return
     values = parse_numbers(cells)
     if values is not None:
         if any(isinstance(cell, str) for cell in cells):

@@ -6,7 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlnotes._core.arrays import Floats, Labels, TableLike, all_finite
-from mlnotes._core.cells import Categories, Factored, code_small_integers, read_column
+from mlnotes._core.cells import (
+    Categories,
+    Column,
+    Factored,
+    code_small_integers,
+    is_declared,
+    read_column,
+)
 from mlnotes._core.disguises import MANY, first_non_number, parse_numbers
 
 
@@ -22,7 +29,7 @@ class Columns(NamedTuple):
         return f"Column {j if self.names is None else self.names[j]!r} of X"
 
 
-def split_columns(X: TableLike) -> tuple[list[Any] | None, Labels | list[Labels]]:
+def split_columns(X: TableLike) -> tuple[list[Any] | None, Labels | list[Column]]:
     """Return the header, if any, and the columns with their cells as given."""
     # One of the sparse formats is a dict too.
     if isinstance(X, Mapping) and not hasattr(X, "toarray"):
@@ -80,9 +87,9 @@ def _is_arrow_text(values: Any) -> bool:
     return in_arrow and dtype.type is str
 
 
-def _named_column(column: Any) -> Labels:
+def _named_column(column: Any) -> Column:
     """Read a column of a frame or a dict, and keep its mark if it is categorical."""
-    if isinstance(column, Categories):
+    if isinstance(column, (Categories, Factored)):
         return column
     values = getattr(column, "array", column)  # quicker without pandas' index
     if _is_arrow_text(values):
@@ -91,17 +98,14 @@ def _named_column(column: Any) -> Labels:
     return cells.view(Categories) if _is_declared_categorical(values) else cells
 
 
-def _arrow_text(values: Any) -> Labels:
+def _arrow_text(values: Any) -> Factored:
     """Make a Python string for each distinct value only, and not for each cell."""
     in_arrow = getattr(values, "array", values).__arrow_array__()
     coded = in_arrow.dictionary_encode(null_encoding="encode").combine_chunks()
-    blank, position = values.dtype.na_value, coded.indices.to_numpy().astype(np.intp)
-    distinct = [
-        blank if text is None else text for text in coded.dictionary.to_pylist()
-    ]
-    cells: Factored = np.array(distinct, dtype=object).take(position).view(Factored)
-    cells.found = distinct, position
-    return cells
+    distinct = coded.dictionary.to_pylist()
+    if coded.dictionary.null_count:
+        distinct[distinct.index(None)] = values.dtype.na_value
+    return Factored(distinct, coded.indices.to_numpy())
 
 
 def read_table(
@@ -121,7 +125,7 @@ def read_table(
     known: list[Labels | None] = [None] * len(cells)
     if fitted is None:
         if isinstance(cells, list):
-            declared = [isinstance(column, Categories) for column in cells]
+            declared = list(map(is_declared, cells))
         for column in () if isinstance(categorical, bool) else categorical:
             declared[find_column(column, header, len(cells))] = True
     else:
@@ -159,7 +163,7 @@ def is_ready(X: TableLike) -> bool:
 
 def read_cells(
     X: TableLike, fitted: Columns | None = None
-) -> tuple[list[Any] | None, Labels | list[Labels]]:
+) -> tuple[list[Any] | None, Labels | list[Column]]:
     """Return the header and the columns with their cells as given, in fitted order."""
     header, cells = split_columns(X)
     _check_size(cells)
@@ -180,8 +184,8 @@ def find_column(column: object, header: list[Any] | None, n_columns: int) -> int
 
 
 def match_columns(
-    header: list[Any] | None, cells: Labels | list[Labels], fitted: Columns
-) -> tuple[list[Any] | None, Labels | list[Labels]]:
+    header: list[Any] | None, cells: Labels | list[Column], fitted: Columns
+) -> tuple[list[Any] | None, Labels | list[Column]]:
     """Put columns in the order that fit saw, by name where both tables have names."""
     if header is None or fitted.names is None or header == fitted.names:
         if len(cells) != len(fitted.categories):
@@ -256,10 +260,10 @@ def _is_declared_categorical(column: Any) -> bool:
     return kind.startswith(("Categorical", "Enum"))
 
 
-def _check_size(cells: Labels | list[Labels]) -> None:
+def _check_size(cells: Labels | list[Column]) -> None:
     if isinstance(cells, list):
         shapes = {column.shape for column in cells}
-        if len(shapes) > 1 or any(column.ndim != 1 for column in cells):
+        if len(shapes) > 1 or any(len(shape) != 1 for shape in shapes):
             raise ValueError(
                 f"The columns of X have shapes {[column.shape for column in cells]}. "
                 "Each must be a list with one value for each row."

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlnotes._core import Estimator, Labels, TableLike, Transformer
-from mlnotes._core.cells import as_categories
+from mlnotes._core.cells import Column, as_categories
 
 
 class FeatureMaker(Transformer):
@@ -51,7 +51,7 @@ def with_names(
 
 
 def named_columns(
-    columns: Labels | list[Labels], names: Any, categorical: Collection[int]
+    columns: Labels | list[Column], names: Any, categorical: Collection[int]
 ) -> TableLike:
     """Return the columns by name, with those at the positions `categorical` marked."""
     return {

@@ -13,7 +13,7 @@ from mlnotes._core import (
     clone,
     fresh_fit,
 )
-from mlnotes._core.cells import Categories, read_column
+from mlnotes._core.cells import Column, Factored, is_declared, read_column
 from mlnotes._core.table import find_column, read_cells
 from mlnotes.data.base import FeatureMaker, categorical_out, named_columns, with_names
 
@@ -102,7 +102,7 @@ class ByColumn(FeatureMaker):
         }
         self._text, self._numeric = set[int](), set[int]()
         for j in range(len(cells)):
-            if isinstance(cells[j], Categories):
+            if is_declared(cells[j]):
                 self._text.add(j)
             elif named.get(j) is None:  # a column's own transformer judges it itself
                 is_text = self._numbers(cells, j) is None
@@ -140,11 +140,13 @@ class ByColumn(FeatureMaker):
             start += width
         return positions
 
-    def _column(self, cells: Any, j: int) -> Labels:
+    def _column(self, cells: Any, j: int) -> Column:
         """Return column j as floats if it is numeric, and otherwise as it came."""
-        column: Labels = cells[j]
+        column: Column = cells[j]
         if j in self._numeric and (numbers := self._numbers(cells, j)) is not None:
             return numbers
+        if isinstance(column, Factored):
+            return column
         return column.astype(object, copy=False)
 
     def _names_out(self, names: list[str]) -> list[str]:

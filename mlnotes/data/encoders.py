@@ -63,7 +63,7 @@ class Encoder(FeatureMaker):
         unknown = ~(codes >= 0)
         if unknown.any():
             row, j = np.argwhere(unknown)[0].tolist()
-            cell = read_cells(X, self._columns)[1][j].tolist()[row]
+            cell = np.asarray(read_cells(X, self._columns)[1][j]).item(row)
             raise ValueError(
                 f"{self._columns.describe(j)} holds "
                 f"{'a blank' if is_blank(cell) else repr(cell)} in row {row}, which is "

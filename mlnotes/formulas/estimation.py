@@ -5,9 +5,10 @@ from numpy.typing import ArrayLike
 
 from mlnotes._core import (
     Floats,
-    all_finite,
     check_number,
+    largest,
     read_targets,
+    smallest,
 )
 from mlnotes.formulas.by_class import gaussians_by_class
 from mlnotes.formulas.densities import gaussian_log_pdf, log_power
@@ -260,7 +261,8 @@ def _count_flips(x: ArrayLike) -> tuple[int, int]:
 
 def _as_amounts(name: str, values: ArrayLike) -> Floats:
     amounts = np.asarray(values, dtype=float)
-    if amounts.ndim == 0 or not all_finite(amounts) or np.count_nonzero(amounts < 0):
+    fine = not amounts.size or 0 <= smallest(amounts) <= largest(amounts) < np.inf
+    if amounts.ndim == 0 or not fine:
         raise ValueError(
             f"{name} must list finite numbers, none negative, but it is {amounts}."
         )

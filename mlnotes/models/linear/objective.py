@@ -41,7 +41,8 @@ class BlockSums:
         """Return z, of shape (n,) for one score and (n, K) for several."""
         W = theta if self.n_scores == 1 else theta.reshape(self.n_scores, -1)
         if not self.intercept:
-            return W.dot(X.T).T  # class by class in memory, which NumPy reduces fastest
+            z: Floats = W.dot(X.T)
+            return z.T  # class by class in memory, which NumPy reduces fastest
         return (W[..., :-1] @ X.T + W[..., -1:]).T
 
     def weighted(self, per_row: Floats, y: Labels) -> Floats:
@@ -54,7 +55,8 @@ class BlockSums:
     def to_theta(self, slopes: Floats, X: Floats) -> Floats:
         """Apply the chain rule: z has slope x in w, and slope 1 in b."""
         if not self.intercept:
-            return slopes.T.dot(X).ravel()
+            in_w: Floats = slopes.T.dot(X)
+            return in_w.ravel()
         in_b = slopes.sum(axis=0)[..., None]
         return np.concatenate([slopes.T @ X, in_b], axis=-1).ravel()
 

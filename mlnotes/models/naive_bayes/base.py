@@ -39,8 +39,10 @@ class NaiveBayes(Classifier):
 
     def _log_likelihood(self, X: Floats) -> Floats:
         """Return Σ_j ln P(x_j | k), of shape (K, n)."""
-        blocks = row_blocks(len(X), len(self.classes_) * X.shape[1], size=2**16)
-        return np.hstack([self._log_terms(X[rows]).sum(axis=1) for rows in blocks])
+        total = np.empty((len(self.classes_), len(X)))
+        for rows in row_blocks(len(X), len(total) * X.shape[1], size=2**16):
+            total[:, rows] = self._log_terms(X[rows]).sum(axis=1)
+        return total
 
     def _scores(self, X: TableLike) -> Floats:
         """Return ln P(k) + Σ_j ln P(x_j | k), of shape (K, n)."""
@@ -57,7 +59,7 @@ class NaiveBayes(Classifier):
         """Return each row's most probable class. A tie goes to the first class."""
         scores = self._usable_scores(X)
         best: Ints = (scores >= scores.max(axis=0) - TIE).argmax(axis=0)
-        return self.classes_[best]
+        return self.classes_.take(best)
 
     def predict_proba(self, X: TableLike) -> Floats:
         """Return P(k | x), of shape (n, K): the priors if x fits no class at all."""

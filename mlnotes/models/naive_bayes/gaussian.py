@@ -14,6 +14,7 @@ from mlnotes._core import (
     check_number,
     check_squares,
     fresh_fit,
+    largest,
     row_blocks,
 )
 from mlnotes.formulas import gaussian_log_pdf
@@ -128,6 +129,6 @@ class GaussianNB(NaiveBayes):
             x = (X[rows] - origin).T
             total[:, rows] = slope.dot(x) - half_precision.dot(x * x)
         total += (log_peak - fall)[:, None]
-        if fall.max() < STEEP and all_finite(total):
+        if largest(fall) < STEEP and all_finite(total):
             return total
         return super()._log_likelihood(X)  # the expanded terms cancel, or overflow

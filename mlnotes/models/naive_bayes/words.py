@@ -11,8 +11,10 @@ from mlnotes._core import (
     Labels,
     TableLike,
     check_number,
+    column_sums,
     fresh_fit,
     row_blocks,
+    smallest,
 )
 from mlnotes.formulas import smoothed_frequencies
 from mlnotes.formulas.by_class import sum_by_class
@@ -153,9 +155,12 @@ class BernoulliNB(NaiveBayes):
         return np.where(self._is_one(X).T, present, absent)
 
     def _log_likelihood(self, X: Floats) -> Floats:
+        present, absent = self.feature_log_prob_, self._log_absent
         is_one = self._is_one(X)
-        present = sum_of_logs(self.feature_log_prob_, is_one)
-        return present + sum_of_logs(self._log_absent, ~is_one)
+        if smallest(absent) == -np.inf:
+            return sum_of_logs(present, is_one) + sum_of_logs(absent, ~is_one)
+        # Start as if every feature were 0, and correct for those that are 1.
+        return column_sums(absent.T)[:, None] + sum_of_logs(present - absent, is_one)
 
     def _is_one(self, X: Floats) -> Labels:
         if self.binarize is not None:
@@ -176,10 +181,12 @@ class BernoulliNB(NaiveBayes):
 
 def sum_of_logs(log_prob: Floats, X: Labels) -> Floats:
     """Return Σ_j x_j ln θ_kj, of shape (K, n), as a matrix product."""
-    impossible = log_prob == -np.inf
-    if np.count_nonzero(impossible):  # kept apart, since 0 × infinity would be NaN
+    if smallest(log_prob) == -np.inf:
+        impossible = log_prob == -np.inf  # kept apart, since 0 × infinity would be NaN
         total = sum_of_logs(np.where(impossible, 0, log_prob), X)
         total[impossible @ (X > 0).T] = -np.inf
         return total
-    blocks = (X[rows].astype(float, copy=False) for rows in row_blocks(*X.shape))
-    return np.concatenate([log_prob.dot(block.T) for block in blocks], axis=1)
+    total = np.empty((len(log_prob), len(X)))
+    for rows in row_blocks(*X.shape):
+        total[:, rows] = log_prob.dot(X[rows].astype(float, copy=False).T)
+    return total
