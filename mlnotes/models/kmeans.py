@@ -34,7 +34,6 @@ from mlnotes.formulas.distances import (
 from mlnotes.models.kmeans_steps import (
     AT_ONCE,
     TIED,
-    Run,
     assign,
     first_lowest,
     kmeans_plus_plus,
@@ -133,7 +132,8 @@ class KMeans(Transformer):
         self.inertia_, settled = np.inf, True
         for starts in progress(groups, "k-means starts"):
             first = self._first_centers(points, starts.stop - starts.start, rng)
-            run = _best(points, lloyd(points, first, few, max_iter))
+            runs = lloyd(points, first, few, max_iter)
+            run = runs[first_lowest(np.array([run.inertia for run in runs]))]
             J = inertia(X, run.history[-1], run.labels)
             if self.inertia_ > TIED * J:
                 self.inertia_, settled = J, run.settled
@@ -216,14 +216,6 @@ class KMeans(Transformer):
                 f"{X.shape[1]} columns like X, but its shape is {np.shape(self.init)}."
             )
         return check_squarable(self._read_X(self.init), "init")[None]
-
-
-def _best(points: PointSet, runs: list[Run]) -> Run:
-    """Return the first of the runs that end at the lowest inertia."""
-    if len(runs) == 1:
-        return runs[0]
-    _, cost = assign(points, np.array([run.history[-1] for run in runs]))
-    return runs[int(first_lowest(cost.sum(axis=1)))]
 
 
 def _nearest_center(X: Floats, centers: Floats) -> Ints:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlnotes._core import Floats, Ints, progress, row_blocks
+from mlnotes._core import Floats, Ints, column_sums, progress, row_blocks
 from mlnotes.formulas.distances import CANCELED, PointSet, squared_lengths
 
 TIED = 1 + 1e-10  # squared distances in this ratio differ only by rounding
@@ -19,7 +19,7 @@ ALL = slice(None)
 AT_ONCE = 2**18  # distances, so that they stay in the processor's cache
 # Bookkeeping that avoids work pays only past these sizes, which were found by timing.
 LEADS_PAY = 2**19
-RUNNING_SUMS_PAY = 2**18
+RUNNING_SUMS_PAY = 2**20
 
 
 def distances(points: PointSet, centers: Floats, rows: Ints | slice = ALL) -> Floats:
@@ -103,6 +103,7 @@ class Run:
 
     history: list[Floats]
     labels: Ints
+    inertia: float = 0.0  # to choose among starts. A lone start may leave rows out.
     settled: bool = False
 
 
@@ -117,7 +118,8 @@ def lloyd(points: PointSet, first: Floats, few: float, max_iter: int) -> list[Ru
         # Those two lines are the algorithm. The rest drops the starts that settle.
         for s, run in enumerate(running):
             run.history.append(clusters.centers[s])
-            run.labels, run.settled = clusters.labels[s], changed[s] <= few
+            run.labels, run.inertia = clusters.labels[s], clusters.inertia[s]
+            run.settled = changed[s] <= few
         unsettled = [s for s, run in enumerate(running) if not run.settled]
         if not unsettled:
             break
@@ -161,7 +163,9 @@ class Clusters:
             rows = in_doubt if 2 * len(in_doubt) <= len(self.lead) else None
         self._assign(rows)
         self._fill_empty_clusters()
-        return [int(np.count_nonzero(differs)) for differs in self.labels != before]
+        start = (self.labels != before).ravel().nonzero()[0] // before.shape[1]
+        changed: list[int] = np.bincount(start, minlength=len(before)).tolist()
+        return changed
 
     def keep(self, starts: Ints) -> None:
         """Go on with only some of the starts."""
@@ -183,7 +187,8 @@ class Clusters:
     def _assign(self, rows: Ints | None) -> None:
         """Measure these rows, or all, and bring the labels and the sums up to date."""
         before = self.labels
-        labels, _ = assign(self.points, self.centers, rows, self.lead)
+        labels, cost = assign(self.points, self.centers, rows, self.lead)
+        self.inertia = column_sums(cost.T).tolist()  # of the rows that were measured
         if rows is None:
             self.labels = labels
         else:
@@ -219,7 +224,8 @@ def _offset(X: Floats) -> Floats:
     far = np.abs(X[0] - X[-1]) < CANCELED * np.abs(X[0])
     offset = np.zeros(X.shape[1])
     if np.count_nonzero(far):
-        offset[far] = np.clip(0, X[:, far].min(axis=0), X[:, far].max(axis=0))
+        columns = X.T[far]
+        offset[far] = np.minimum(np.maximum(0, columns.min(1)), columns.max(1))
     return offset
 
 
