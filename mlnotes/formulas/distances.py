@@ -57,7 +57,8 @@ class PointSet:
         a = A - self.origin
         left = np.empty((len(a), a.shape[1] + 2))
         left[:, -2], left[:, -1] = squared_lengths(a), 1
-        np.multiply(a, -2.0, out=left[:, :-2])
+        a *= -2.0
+        left[:, :-2] = a
         return left
 
     def squared_distances(self, A: Floats, rows: Ints | slice = slice(None)) -> Floats:
@@ -72,9 +73,8 @@ class PointSet:
 
     def remeasure(self, D: Floats, left: Floats, A: Floats, rows: Ints | slice) -> None:
         """Replace the entries of D = left @ right.T that have lost their digits."""
-        limits = CANCELED * left[:, -2:-1]
-        if D.size and smallest(D) < largest(limits):  # a quick look comes first
-            suspects = np.less(D, limits).ravel().nonzero()[0]
+        if D.size and smallest(D) < CANCELED * largest(left[:, -2]):  # a quick look
+            suspects = np.less(D, CANCELED * left[:, -2:-1]).ravel().nonzero()[0]
             i, j = np.divmod(suspects, D.shape[1])
             D.put(suspects, paired_squared_distances(A, self.B[rows], i, j))
 

@@ -55,12 +55,16 @@ class _Detector(Estimator, ABC):
 
     def fit(self, X: TableLike, y: ColumnLike = None) -> Self:
         """Learn from mostly normal rows, of shape (n, d). y is ignored."""
-        self.fit_predict(X)
+        self._fit_scores(X)
         return self
 
-    @fresh_fit
     def fit_predict(self, X: TableLike, y: ColumnLike = None) -> Ints:
         """Learn from X, and flag its own anomalies, judging each row by the others."""
+        return _flags(self._fit_scores(X), self.offset_)
+
+    @fresh_fit
+    def _fit_scores(self, X: TableLike) -> Floats:
+        """Learn from X, set the threshold, and return the scores that it was set by."""
         share = check_number(
             "contamination", self.contamination, at_least=0, at_most=0.5
         )
@@ -71,7 +75,7 @@ class _Detector(Estimator, ABC):
         threshold = float(np.partition(scores, n_flagged)[n_flagged])
         # Rows that tie with the threshold are normal, whichever way they are rounded.
         self.offset_ = threshold - 1e-9 * abs(threshold)
-        return np.where(scores < self.offset_, -1, 1)
+        return scores
 
     def score_samples(self, X: TableLike) -> Floats:
         """Return a score for each row. The lower it is, the more unusual the row."""
@@ -84,7 +88,11 @@ class _Detector(Estimator, ABC):
     def predict(self, X: TableLike) -> Ints:
         """Return -1 for each anomaly and +1 for each normal row."""
         scores = self._score_roughly(self._read_X(X, check_squarable))
-        return np.where(scores < self.offset_, -1, 1)
+        return _flags(scores, self.offset_)
+
+
+def _flags(scores: Floats, threshold: float) -> Ints:
+    return np.where(scores < threshold, -1, 1)
 
 
 class GaussianAnomalyDetector(_Detector):

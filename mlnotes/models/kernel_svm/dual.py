@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlnotes._core import Bools, Floats, Ints, make_rng, progress
+from mlnotes._core import Bools, Floats, Ints, column_sums, make_rng, progress
 from mlnotes.models.kernel_svm.active_set import SAMPLE, active_set, warm_start
 from mlnotes.models.kernel_svm.free_rows import solve_free_rows
 from mlnotes.models.kernel_svm.matrix import (
@@ -55,7 +55,7 @@ def solve_dual(problem: Problem, likely: Bools, tol: float, max_iter: int) -> So
     # SMO needs only a few steps for a few rows, and little memory for many.
     if SAMPLE < len(y) <= 4 * WORKING_ROWS:
         # The error in a score.
-        rounding = EPSILON * largest_entry(matrix, members) * float(C.sum())
+        rounding = EPSILON * largest_entry(matrix, members) * float(column_sums(C))
         if rounding < tol / 100:
             K, least = KernelRows(matrix, members), max(tol / 1e6, 10 * rounding)
             guess, b = active_set(K, y, C, likely, tol, least)

@@ -12,6 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from mlnotes._core import Floats, add_to_diagonal
+from mlnotes.models.linear.moments import SMALL_PRODUCT
 from mlnotes.models.linear.triangle import triangle
 from mlnotes.training.newton_method import newton_step
 
@@ -33,7 +34,7 @@ class Squared:
 
     def of_rows(self, X: Floats, c: Floats) -> Floats:
         """Return the sum of c x x'."""
-        if X.size * X.shape[1] < 1e6:  # too small for the symmetry to pay
+        if X.size * X.shape[1] < SMALL_PRODUCT:  # too small for the symmetry to pay
             H: Floats = (X.T * c).dot(X)
             return H
         A = _curved_rows(X, c)

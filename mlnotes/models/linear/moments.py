@@ -8,6 +8,7 @@ import numpy as np
 from mlnotes._core import Floats, add_to_diagonal, check_memory
 from mlnotes.models.linear.rows import LocalRows, Rows, add
 
+SMALL_PRODUCT = 1e6  # multiplications
 FAR_OFF = 1e3  # a squared mean this many times the variance costs three digits
 TRIAL = 50  # rows that show which columns of a long table lie far from zero
 
@@ -38,6 +39,12 @@ class Moments(NamedTuple):
         except np.linalg.LinAlgError:
             return False
         return True
+
+
+def gram(X: Floats) -> Floats:
+    """Return X'X. NumPy exploits its symmetry, which pays only on a large table."""
+    XtX: Floats = X.T.dot(X.copy() if X.size * X.shape[1] < SMALL_PRODUCT else X)
+    return XtX
 
 
 def plus_diagonal(square: Floats, amounts: Floats | float) -> Floats:
@@ -91,7 +98,7 @@ def _summed(rows: Rows, center: bool, shift: Floats | None) -> Moments:
             X, y = X - shift[:-1], y - shift[-1]
         B = np.empty((2, len(y)))
         B[0], B[1] = 1, y
-        return (X.T.dot(X), B.dot(X), B.dot(y)), X[0], y[0]
+        return (gram(X), B.dot(X), B.dot(y)), X[0], y[0]
 
     sums, x, y = rows.reduce(of_block, lambda a, b: (add(a[0], b[0]), a[1], a[2]))
     XtX, of_x, of_y = sums

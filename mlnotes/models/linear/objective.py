@@ -13,7 +13,16 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlnotes._core import Floats, Ints, Labels, check_squares, column_sums, row_blocks
+from mlnotes._core import (
+    Floats,
+    Ints,
+    Labels,
+    check_squares,
+    column_sums,
+    largest,
+    row_blocks,
+    smallest,
+)
 from mlnotes.models.linear.columns import Glance, with_ones
 from mlnotes.models.linear.curvature import Factored, Squared
 from mlnotes.models.linear.rows import LocalRows, Rows
@@ -114,11 +123,11 @@ class Objective:
     def prepared(self, seen: Glance) -> Objective:
         """Take note of each column's range, without outliers and with."""
         spread, extent = seen.spread(), seen.highest - seen.lowest
-        largest = float(extent.max())
+        size = largest(extent)
         if not self.sums.intercept:  # then no column has been moved near zero
-            largest = float(max(seen.highest.max(), -seen.lowest.min()))
-        check_squares(np.array(self.rows.n * largest * largest))
-        self.reach = float((extent / (spread + 1e-15 * extent + 1e-300)).max())
+            size = max(largest(seen.highest), -smallest(seen.lowest))
+        check_squares(np.array(self.rows.n * size * size))
+        self.reach = largest(extent / (spread + 1e-15 * extent + 1e-300))
         self.squared_spread = np.minimum(spread, 1e150) ** 2
         if self.reach > FAR:
             self.sums = replace(self.sums, form=Factored())

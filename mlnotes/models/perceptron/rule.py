@@ -9,12 +9,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlnotes._core import Floats, Ints, row_blocks
+from mlnotes._core import Bools, Floats, Ints, largest, row_blocks
+
+ANY_LEAD = np.array(math.ulp(0))  # the least above 0, since a lead of 0 is a mistake
 
 
-def needed_lead(margin: float) -> float:
-    """Return the least lead that causes no update. A lead of exactly 0 is a mistake."""
-    return max(margin, math.ulp(0))
+def needed_lead(margin: float) -> Floats:
+    """Return the least lead that causes no update."""
+    return np.array(margin) if margin else ANY_LEAD
 
 
 class Rule(ABC):
@@ -22,7 +24,7 @@ class Rule(ABC):
 
     def __init__(self, X: Floats, codes: Ints, margin: float, W: Floats) -> None:
         self.X, self.codes, self.W = X, codes, W
-        self.needed = np.array(needed_lead(margin))
+        self.needed = needed_lead(margin)
         self.width = W.size // X.shape[1]  # how many leads a row has
         self.gap = 10.0  # rows from one update to the next, as of the last pass
 
@@ -35,7 +37,7 @@ class Rule(ABC):
             start, n = 0, len(rows)
             while start < n:
                 # Score a block of rows at once, and skip to the first that falls short.
-                short = self.leads(self.W, start, start + block) < self.needed
+                short = self.falls_short(self.W, self.needed, start, start + block)
                 first = short.tobytes().find(True)  # -1 if there is none
                 if first < 0:
                     start += block
@@ -57,7 +59,7 @@ class Rule(ABC):
     def count_wrong(self, W: Floats) -> int:
         """Count the rows whose true class does not lead under these weights."""
         self.line_up(self.X, self.codes)
-        wrong = (self.leads(W, 0, len(self.X)) <= 0.0).ravel().nonzero()[0]
+        wrong = self.falls_short(W, ANY_LEAD, 0, len(self.X)).ravel().nonzero()[0]
         return int(np.count_nonzero(np.bincount(wrong // self.width)))
 
     def line_up(self, X: Floats, codes: Ints) -> None:
@@ -65,8 +67,8 @@ class Rule(ABC):
         self.queue, self.true = X, codes
 
     @abstractmethod
-    def leads(self, W: Floats, start: int, stop: int) -> Floats:
-        """Return by how much the true class leads, for a block of the queue."""
+    def falls_short(self, W: Floats, needed: Floats, start: int, stop: int) -> Bools:
+        """Tell where the true class leads by too little, in a block of the queue."""
 
     @abstractmethod
     def update(self, place: int) -> None:
@@ -84,10 +86,10 @@ class TwoClasses(Rule):
         yx = X * (2.0 * codes - 1)[:, None]
         super().__init__(yx, codes, margin, W=np.zeros(X.shape[1]))
 
-    def leads(self, W: Floats, start: int, stop: int) -> Floats:
-        """Return y z for a block of the queue: positive where the class is right."""
+    def falls_short(self, W: Floats, needed: Floats, start: int, stop: int) -> Bools:
+        """Compare each lead y z, which is positive where the class is right."""
         leads: Floats = self.queue[start:stop].dot(W)
-        return leads
+        return leads < needed
 
     def update(self, place: int) -> None:
         """Add y x to w."""
@@ -102,7 +104,7 @@ class ManyClasses(Rule):
     """One weight vector per class. The true class gains x, and its rival loses x."""
 
     def __init__(self, X: Floats, codes: Ints, margin: float) -> None:
-        K = codes.max() + 1
+        K = int(largest(codes)) + 1
         W = np.zeros((K, X.shape[1]), order="F")  # the product is quickest this way
         super().__init__(X, codes, margin, W)
         self.w = list(self.W)  # each class's vector, as a view
@@ -113,17 +115,16 @@ class ManyClasses(Rule):
     def line_up(self, X: Floats, codes: Ints) -> None:
         """Queue these rows, and find their true classes' places in flat_z."""
         super().line_up(X, codes)
-        self.true_places = self.row_starts[: len(X)] + codes
+        self.true_places = (self.row_starts[: len(X)] + codes)[:, None]
         self.z = self.flat_z[: len(X) * self.width].reshape(len(X), -1)
 
-    def leads(self, W: Floats, start: int, stop: int) -> Floats:
-        """Return the true class's score less each class's, or infinity for its own."""
-        z = self.queue[start:stop].dot(W.T, self.z[start:stop])
+    def falls_short(self, W: Floats, needed: Floats, start: int, stop: int) -> Bools:
+        """Compare the true class's score with each other class's."""
+        z: Floats = self.queue[start:stop].dot(W.T, self.z[start:stop])
         true = self.true_places[start:stop]
-        true_score = self.flat_z[true]
+        true_score: Floats = self.flat_z[true]
         self.flat_z[true] = -np.inf
-        leads: Floats = true_score[:, None] - z
-        return leads
+        return true_score <= z if needed is ANY_LEAD else true_score - z < needed
 
     def update(self, place: int) -> None:
         """Move x from the rival, the best of the wrong classes, to the true class."""
