@@ -10,6 +10,7 @@ where purity is -n * impurity, apart from terms that cancel in this difference.
 """
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +48,13 @@ class Criterion(ABC):
     unit = 1.0  # the sums are whole numbers of this
 
     def __init__(self, n: int) -> None:
-        self.n, c = n, np.arange(n + 1.0)
-        self.c_log_c = weighted_log(c, c)  # looked up, not computed again
+        self.n = n
+
+    @cached_property
+    def c_log_c(self) -> Floats:
+        """For each count c up to n, so that it is looked up and not computed again."""
+        c = np.arange(self.n + 1.0)
+        return weighted_log(c, c)
 
     @abstractmethod
     def summarize(

@@ -215,8 +215,8 @@ class TargetScan(Scan[Sorted]):
         size, tag = np.bincount(node), np.arange(len(node))
         bounds = running_sum(size)
         # Every column's line has the nodes in the same places.
-        self.trial = np.arange(m * n_nodes).reshape(m, n_nodes).repeat(size, 1).ravel()
-        self.last, node_at = bounds[1:] - 1, self.trial[: len(node)]
+        self.node_at = node_at = np.arange(n_nodes).repeat(size)
+        self.first, self.last = bounds[:-1], bounds[1:] - 1
 
         # Rounding leaves a sum near 0. Take it from one row, and it is exactly 0.
         self.target = (label if weight is None else label * weight).astype(np.int64)
@@ -264,24 +264,28 @@ class TargetScan(Scan[Sorted]):
             behind = np.add.accumulate(weight, axis=1, dtype=weight.dtype, out=weight)
         n_left, n_right = behind - self.behind_start, self.behind_end - behind
         gain = np.add.accumulate(target, out=target).astype(float)
-        grid, node_at = gain.reshape(m, size), self.trial[:size]  # a view, by column
+        grid, node_at = gain.reshape(m, size), self.node_at  # a view, by column
         grid *= grid
         grid /= n_left * n_right
         gain[(values[:-1] == values[1:]).nonzero()[0]] = -np.inf
         if self.min_leaf > 1:
             np.copyto(grid, -np.inf, where=np.minimum(n_left, n_right) < self.min_leaf)
         if is_text is not None:
-            gain[is_text.take(self.trial[: len(gain)])] = -np.inf
+            grid[is_text.reshape(m, -1).take(node_at, 1)] = -np.inf
 
         # Only a cut as good as any of its node's can win. A trial without one is given
         # the end of the line, which has no gain and no gap.
-        top, unit = np.zeros(self.n_nodes), self.criterion.unit**2
-        np.maximum.at(top, node_at, np.maximum.reduce(grid))
+        peak, unit = np.maximum.reduce(grid), self.criterion.unit**2
+        top = np.maximum(np.maximum.reduceat(peak, self.first), 0.0)
         enough = (top - TIE / unit).take(node_at)
         enough[self.last] = np.inf
-        winners = (grid >= enough).ravel().nonzero()[0]
+        high = (peak >= enough).nonzero()[0]  # the places where some column wins
+        winners = (grid.take(high, 1) >= enough.take(high)).ravel().nonzero()[0]
+        column, place = np.divmod(winners, len(high))
+        place = high.take(place)
         best = np.full(m * self.n_nodes, len(gain) - 1)
-        np.minimum.at(best, self.trial.take(winners), winners)
+        trial = column * self.n_nodes + node_at.take(place)
+        np.minimum.at(best, trial, column * size + place)
         below = values.take(best)
         gap = values[1:].take(best, mode="clip") - below
         return Trials(gain.take(best) * unit, np.zeros(len(best)), below, gap)
@@ -293,5 +297,6 @@ class TargetScan(Scan[Sorted]):
         edge = is_cut.nonzero()[0]
         behind = edge if weight is None else running_sum(weight.ravel())[edge]
         sums = np.add.reduceat(target.ravel(), edge[:-1])
-        first = changes(self.trial[edge[:-1]]).nonzero()[0][:-1]
+        column, place = np.divmod(edge[:-1], values.shape[1])
+        first = changes(column * self.n_nodes + self.node_at[place]).nonzero()[0][:-1]
         return sums[None], steps(behind), first
