@@ -24,12 +24,18 @@ class Columns(NamedTuple):
     categories: list[Labels | None]  # for each column; None where it is numeric
     owner: str = "the model"  # whose fit saw them
 
+    def has_text(self) -> bool:
+        """Tell whether some column's categories are text."""
+        return any(c is not None and str in map(type, c[:1]) for c in self.categories)
+
     def describe(self, j: int) -> str:
         """Name column j for an error message."""
         return f"Column {j if self.names is None else self.names[j]!r} of X"
 
 
-def split_columns(X: TableLike) -> tuple[list[Any] | None, Labels | list[Column]]:
+def split_columns(
+    X: TableLike, fitted: Columns | None = None
+) -> tuple[list[Any] | None, Labels | list[Column]]:
     """Return the header, if any, and the columns with their cells as given."""
     # One of the sparse formats is a dict too.
     if isinstance(X, Mapping) and not hasattr(X, "toarray"):
@@ -44,9 +50,11 @@ def split_columns(X: TableLike) -> tuple[list[Any] | None, Labels | list[Column]
                 f"X has the single column {names[0]!r}, so its file was not split into "
                 f"columns. Pass sep={min(found)!r} to pandas.read_csv."
             )
-        if all(map(_is_numeric, X.dtypes)):
+        # A frame is slow to list its types, so it is not asked if fit has seen text.
+        if not (fitted and fitted.has_text()) and all(map(_is_numeric, X.dtypes)):
             return names, X.to_numpy().T  # in one piece, which is far quicker
-        return names, [_named_column(X[name]) for name in names]
+        columns = [X[name] for name in names]  # pandas' `values` leaves out the index
+        return names, [_named_column(getattr(c, "values", c)) for c in columns]
     if hasattr(X, "toarray"):
         raise TypeError(
             "X is a sparse matrix, and sparse input is not supported. "
@@ -165,7 +173,7 @@ def read_cells(
     X: TableLike, fitted: Columns | None = None
 ) -> tuple[list[Any] | None, Labels | list[Column]]:
     """Return the header and the columns with their cells as given, in fitted order."""
-    header, cells = split_columns(X)
+    header, cells = split_columns(X, fitted)
     _check_size(cells)
     return (header, cells) if fitted is None else match_columns(header, cells, fitted)
 

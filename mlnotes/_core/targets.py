@@ -98,14 +98,14 @@ def encode(labels: Labels) -> tuple[Labels, Ints]:
 
 def _encode_text(labels: Labels) -> tuple[Labels, Ints]:
     """Look the labels up among those of a sample, which usually has every class."""
-    seen = set(labels[:: 1 + len(labels) // 32].tolist())
+    seen = set(labels[:: 1 + len(labels) // 20].tolist())
     while True:  # twice at most
-        distinct = np.array(sorted(seen), dtype=str)
+        distinct = np.array(sorted(seen), labels.dtype)
         codes = distinct.searchsorted(labels)
-        missed = distinct.take(codes, mode="clip") != labels
-        if not np.count_nonzero(missed):
+        found = distinct.take(codes, mode="clip")
+        if found.tobytes() == labels.tobytes():  # far quicker than comparing as text
             return distinct, codes
-        seen.update(labels[missed].tolist())
+        seen.update(labels[found != labels].tolist())
 
 
 def read_classes(y: ColumnLike, n_rows: int) -> tuple[Labels, Ints]:

@@ -44,5 +44,5 @@ def sum_by_class(X: Labels, y: Ints, K: int) -> Floats:
 def _members(y: Ints, K: int, dtype: type) -> Floats:
     """Mark each class's rows with ones. Multiplying by this is the quickest sum."""
     members: Floats = np.zeros((K, len(y)), dtype)
-    members[y, np.arange(len(y))] = 1
+    members.ravel()[y * len(y) + np.arange(len(y))] = 1
     return members
