@@ -53,8 +53,7 @@ def split_columns(
         # A frame is slow to list its types, so it is not asked if fit has seen text.
         if not (fitted and fitted.has_text()) and all(map(_is_numeric, X.dtypes)):
             return names, X.to_numpy().T  # in one piece, which is far quicker
-        columns = [X[name] for name in names]  # pandas' `values` leaves out the index
-        return names, [_named_column(getattr(c, "values", c)) for c in columns]
+        return names, [_named_column(X[name]) for name in names]
     if hasattr(X, "toarray"):
         raise TypeError(
             "X is a sparse matrix, and sparse input is not supported. "
