@@ -29,7 +29,7 @@ def row_blocks(n_rows: int, row_size: int, size: int = BLOCK_SIZE) -> list[slice
 
 
 def largest(values: NDArray[Any]) -> float:
-    """Return the largest value. On a small array `max` takes four times as long."""
+    """Return the largest value. On a small array this is quicker than `max`."""
     return float(values.item(values.argmax()))
 
 
@@ -39,7 +39,7 @@ def smallest(values: NDArray[Any]) -> float:
 
 
 def column_sums(A: Floats) -> Floats:
-    """Add up the rows. A product with ones does it several times sooner than `sum`."""
+    """Add up the rows. A product with ones is quicker than `sum`."""
     ones = np.empty(len(A), A.dtype)
     ones.fill(1)
     sums: Floats = ones.dot(A)

@@ -1,19 +1,18 @@
 """Read X, in whatever form it comes, into one array of floats."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mlnotes._core.arrays import Floats, Labels, TableLike, all_finite
 from mlnotes._core.cells import (
-    Categories,
     Column,
-    Factored,
     code_small_integers,
     is_declared,
     read_column,
 )
+from mlnotes._core.containers import split_columns
 from mlnotes._core.disguises import MANY, first_non_number, parse_numbers
 
 
@@ -31,88 +30,6 @@ class Columns(NamedTuple):
     def describe(self, j: int) -> str:
         """Name column j for an error message."""
         return f"Column {j if self.names is None else self.names[j]!r} of X"
-
-
-def split_columns(
-    X: TableLike, fitted: Columns | None = None
-) -> tuple[list[Any] | None, Labels | list[Column]]:
-    """Return the header, if any, and the columns with their cells as given."""
-    # One of the sparse formats is a dict too.
-    if isinstance(X, Mapping) and not hasattr(X, "toarray"):
-        return list(X), [_named_column(column) for column in X.values()]
-    if hasattr(X, "columns") and hasattr(X, "to_numpy"):  # pandas or Polars
-        names = list(X.columns)
-        if len(set(names)) < len(names):
-            twice = next(name for name in names if names.count(name) > 1)
-            raise ValueError(f"X has two columns named {twice!r}. Rename or drop one.")
-        if len(names) == 1 and (found := {";", "\t"} & set(str(names[0]))):
-            raise ValueError(
-                f"X has the single column {names[0]!r}, so its file was not split into "
-                f"columns. Pass sep={min(found)!r} to pandas.read_csv."
-            )
-        # A frame is slow to list its types, so it is not asked if fit has seen text.
-        if not (fitted and fitted.has_text()) and all(map(_is_numeric, X.dtypes)):
-            return names, X.to_numpy().T  # in one piece, which is far quicker
-        return names, [_named_column(X[name]) for name in names]
-    if hasattr(X, "toarray"):
-        raise TypeError(
-            "X is a sparse matrix, and sparse input is not supported. "
-            "Pass X.toarray() instead."
-        )
-    rows = as_array(X)
-    if rows.ndim != 2 and rows.size:
-        raise ValueError(_shape_problem(X, rows))
-    return None, rows.T if rows.ndim == 2 else np.empty((0, 0))
-
-
-def as_array(values: Any) -> Labels:
-    """Make an array in which numbers stay numbers and masked cells are blank."""
-    if isinstance(values, np.ma.MaskedArray):
-        return np.where(np.ma.getmaskarray(values), None, values.data)  # type: ignore[call-overload, no-any-return]
-    if _is_arrow_text(values):
-        return np.asarray(_arrow_text(values))
-    try:
-        array = np.asarray(values)
-    except ValueError:  # rows of different lengths
-        return np.fromiter(values, dtype=object)
-    if array.dtype.kind == "c":
-        raise ValueError("Complex data not supported. Pass real numbers.")
-    if array.dtype.kind in "US" and isinstance(values, list | tuple):
-        return np.array(values, dtype=object)  # or [1.5, "red"] would all become text
-    return array
-
-
-def _is_numeric(dtype: Any) -> bool:
-    if hasattr(dtype, "kind"):  # NumPy and pandas
-        return dtype.kind in "fiu"
-    return str(dtype).startswith(("Float", "Int", "UInt"))
-
-
-def _is_arrow_text(values: Any) -> bool:
-    dtype: Any = getattr(values, "dtype", None)
-    in_arrow = getattr(dtype, "storage", "") == "pyarrow"
-    return in_arrow and dtype.type is str
-
-
-def _named_column(column: Any) -> Column:
-    """Read a column of a frame or a dict, and keep its mark if it is categorical."""
-    if isinstance(column, (Categories, Factored)):
-        return column
-    values = getattr(column, "array", column)  # quicker without pandas' index
-    if _is_arrow_text(values):
-        return _arrow_text(values)
-    cells = as_array(values)
-    return cells.view(Categories) if _is_declared_categorical(values) else cells
-
-
-def _arrow_text(values: Any) -> Factored:
-    """Make a Python string for each distinct value only, and not for each cell."""
-    in_arrow = getattr(values, "array", values).__arrow_array__()
-    coded = in_arrow.dictionary_encode(null_encoding="encode").combine_chunks()
-    distinct = coded.dictionary.to_pylist()
-    if coded.dictionary.null_count:
-        distinct[distinct.index(None)] = values.dtype.na_value
-    return Factored(distinct, coded.indices.to_numpy())
 
 
 def read_table(
@@ -172,7 +89,8 @@ def read_cells(
     X: TableLike, fitted: Columns | None = None
 ) -> tuple[list[Any] | None, Labels | list[Column]]:
     """Return the header and the columns with their cells as given, in fitted order."""
-    header, cells = split_columns(X, fitted)
+    is_frame = hasattr(X, "columns")
+    header, cells = split_columns(X, bool(is_frame and fitted and fitted.has_text()))
     _check_size(cells)
     return (header, cells) if fitted is None else match_columns(header, cells, fitted)
 
@@ -261,12 +179,6 @@ def read_numbers(X: TableLike) -> Floats:
     return values
 
 
-def _is_declared_categorical(column: Any) -> bool:
-    """Tell whether a column is marked as categorical by pandas or Polars."""
-    kind = type(getattr(column, "dtype", None)).__name__
-    return kind.startswith(("Categorical", "Enum"))
-
-
 def _check_size(cells: Labels | list[Column]) -> None:
     if isinstance(cells, list):
         shapes = {column.shape for column in cells}
@@ -284,30 +196,3 @@ def _check_size(cells: Labels | list[Column]) -> None:
             f"X is empty: it has 0 {lacking} (shape={shape}) while a minimum of 1 is "
             "required. Check the step that loads or filters it."
         )
-
-
-def _shape_problem(X: TableLike, rows: Labels) -> str:
-    if rows.ndim == 0:
-        return (
-            f"X must be a table, but it is a {type(X).__name__}. Pass a list of rows, "
-            "an array or a DataFrame. To read a file, use pandas.read_csv."
-        )
-    if rows.ndim > 2:
-        return (
-            f"X must have rows and columns only, but its shape is {rows.shape}. "
-            "Reshape your data with X.reshape(len(X), -1)."
-        )
-    if rows.dtype.names or isinstance(rows[0], Mapping):
-        return "X is a list of records, but must be a table. Pass pandas.DataFrame(X)."
-    lengths = [np.size(row) for row in rows] if rows.dtype == object else [1]
-    for i, length in enumerate(lengths):
-        if length != lengths[0]:
-            return (
-                f"Row {i} of X has {length} values, but row 0 has {lengths[0]}. "
-                "Give every row the same length, with None for a blank."
-            )
-    return (
-        f"X must be a table, but it is one flat list of {len(rows)} values. Reshape "
-        "your data: [[1], [2], [3]] or X.reshape(-1, 1) is one column, and "
-        "[[1, 2, 3]] is one row. From a DataFrame, take df[['a']] in place of df['a']."
-    )

@@ -17,8 +17,8 @@ from mlnotes._core.cells import (
     read_column,
     sorted_array,
 )
+from mlnotes._core.containers import as_array
 from mlnotes._core.disguises import first_non_number
-from mlnotes._core.table import as_array
 
 
 def read_vector(y: ColumnLike, n_rows: int | None = None, name: str = "y") -> Labels:

@@ -15,7 +15,7 @@ from mlnotes._core import (
     make_rng,
     progress,
 )
-from mlnotes._core.table import split_columns
+from mlnotes._core.containers import split_columns
 from mlnotes.evaluation.rows import count_rows, take_rows
 from mlnotes.evaluation.scoring import Scoring, get_scorer
 

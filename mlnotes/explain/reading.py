@@ -16,7 +16,7 @@ from mlnotes._core import (
     read_numbers,
     read_targets,
 )
-from mlnotes._core.table import as_array, split_columns
+from mlnotes._core.containers import as_array, split_columns
 from mlnotes.explain.working import Step
 from mlnotes.explain.writing import quote
 

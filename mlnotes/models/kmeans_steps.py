@@ -141,6 +141,7 @@ class Clusters:
         worth_it = n_starts == 1 and len(X) * (d + 8 * k) > LEADS_PAY
         self.lead = np.empty(len(X)) if worth_it else None
         self.labels, _ = assign(points, self.centers, lead=self.lead)
+        self.inertia: list[float] = []  # of each start, over the rows last measured
         self.numbers = np.arange(k, dtype=self.labels.dtype)[:, None]
         self.sums = self._add_up(self.labels, self.terms)
         self._fill_empty_clusters()
@@ -188,7 +189,7 @@ class Clusters:
         """Measure these rows, or all, and bring the labels and the sums up to date."""
         before = self.labels
         labels, cost = assign(self.points, self.centers, rows, self.lead)
-        self.inertia = column_sums(cost.T).tolist()  # of the rows that were measured
+        self.inertia = column_sums(cost.T).tolist()
         if rows is None:
             self.labels = labels
         else:

@@ -132,18 +132,18 @@ class Dense(Layer):
 
     def forward(self, X: Floats) -> Floats:
         """Take each unit's weighted sum."""
-        Z: Floats = X.dot(self.W)  # X @ W, with less overhead
+        Z = X @ self.W
         Z += self.b
         return Z
 
     def backward(self, X: Floats, G: Floats) -> Floats:
         """Send each unit's slope back along its weights."""
-        slopes: Floats = G.dot(self.W.T)
+        slopes: Floats = np.dot(G, self.W.T)  # G @ W.T, which is slow for one unit
         return slopes
 
     def gradients(self, X: Floats, G: Floats) -> dict[str, Floats]:
         """Multiply the input at one end of each weight by the slope at the other."""
-        return {"W": X.T.dot(G), "b": column_sums(G)}
+        return {"W": X.T.dot(G), "b": column_sums(G)}  # .dot is @, with less overhead
 
 
 class ReLU(Layer):
