@@ -44,6 +44,18 @@ def test_arrow_text_is_coded_like_plain_text():
     assert_array_equal(read_table(frame[2:], columns)[0], codes[2:])
 
 
+def test_a_time_is_quoted_in_its_own_zone():
+    days = pd.date_range("2024-01-01", periods=2, tz="Asia/Tokyo")
+    with pytest.raises(ValueError, match="such as 2024-01-01 00:00:00"):
+        read_table(pd.DataFrame({"word": ["a", "b"], "day": days}))
+
+
+def test_small_integers_are_matched_to_categories_of_any_size():
+    _, columns = read_table([[-3], [0.5], [2], [4], [1e300]], categorical=True)
+    codes, _ = read_table(np.array([[2], [0], [3]]), columns)
+    assert codes.ravel().tolist() == [2, -1, -1]
+
+
 def test_a_masked_cell_is_blank():
     assert_array_equal(
         read_table(np.ma.masked_equal([[1, -99]], -99))[0], [[1, np.nan]]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mlnotes._core import encode
+from mlnotes._core import encode, read_classes
 
 
 @pytest.mark.parametrize("n_classes", [2, 7, 400])
@@ -13,3 +13,12 @@ def test_text_labels_that_a_sample_misses_are_still_found(n_classes):
     expected, positions = np.unique(y, return_inverse=True)
     assert classes.tolist() == expected.tolist()
     assert codes.tolist() == positions.tolist()
+
+
+@pytest.mark.parametrize("dtype", ["U2", ">U9"])
+@pytest.mark.parametrize("blank", ["", " ", "\t"])
+def test_the_first_blank_text_label_is_named(blank, dtype):
+    y = np.array(["a", "b"] * 50, dtype)
+    y[[37, 90]] = blank, "  "
+    with pytest.raises(ValueError, match=r"missing .* in row 37\."):
+        read_classes(y, 100)

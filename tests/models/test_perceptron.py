@@ -124,6 +124,28 @@ def test_overlapping_classes_warn_and_keep_the_best_weights():
     assert model.score(X, y) > last.score(X, y)
 
 
+@pytest.mark.parametrize("K", [2, 3])
+@pytest.mark.parametrize("patience", [30, 400])
+def test_gives_up_when_counting_after_every_pass_would(K, patience):
+    rng = np.random.default_rng(K)
+    X, y = rng.integers(-5, 6, size=(20, 3)), rng.integers(K, size=20)
+    with pytest.warns(ConvergenceWarning):
+        model = Perceptron(patience=patience, rescale=False).fit(X, y)
+
+    best = None
+    for n_passes in range(1, 1000):
+        with pytest.warns(ConvergenceWarning):
+            run = Perceptron(max_iter=n_passes, patience=None).fit(X, y)
+        z = run.decision_function(X)
+        z = np.c_[-z, z] if K == 2 else z
+        wrong = ((z >= z[np.arange(20), y, None]).sum(axis=1) > 1).sum()
+        if best is None or wrong < best[0]:
+            best = wrong, run.n_updates_
+        if n_passes >= 5 and run.n_updates_ - best[1] > patience:
+            break
+    assert (model.n_iter_, model.n_updates_) == (n_passes, best[1])
+
+
 def test_xor_warns():
     with pytest.warns(ConvergenceWarning, match="overlap"):
         assert Perceptron().fit(*XOR).score(*XOR) <= 0.75
