@@ -29,7 +29,7 @@ ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OPENBLAS", "OMP", "MKL")}
 def compare(seed, wanted, thread_counts):
     for group, module in ("models", models), ("tools", tools):
         for case in module.cases(seed):
-            size = "large" if case.input in inputs.LARGE else "small"
+            size = inputs.size(case.input)
             if not wanted(f"{group} {case.name} {size} {case.input}"):
                 continue
             data = inputs.load(case.input, seed)

@@ -66,6 +66,14 @@ def frame(dataset, rng):
     return X.loc[rows], dataset.y[rows]
 
 
+def one_hot_mushrooms(rng, regression=False):
+    """For regression, y is a noisy score."""
+    table, y = frame(data.load_mushrooms(), rng)
+    X = data.OneHotEncoder().fit_transform(table)
+    score = X @ rng.normal(size=X.shape[1]) + rng.normal(size=len(X))
+    return X, score if regression else y
+
+
 def mnist(rng):
     X, y = load_mnist()
     return X / 255, y
@@ -97,12 +105,26 @@ LARGE = {
     "long text frame": lambda rng: survey(rng, 50_000, numeric=0),
     "long mixed frame": lambda rng: survey(rng, 25_000, numeric=6),
 }
+# Course-sized inputs that were sought out because we do badly on them.
+AWKWARD = {
+    "wide classes": lambda rng: made_up(rng, 250, 500, classes=2),
+    "wide counts": lambda rng: counts(rng, 500, 2000, classes=2),
+    "26 clusters": lambda rng: clusters(rng, 2000, 16, classes=26),
+    "one-hot classes": one_hot_mushrooms,
+    "one-hot numbers": lambda rng: one_hot_mushrooms(rng, regression=True),
+    "few numbers": lambda rng: made_up(rng, 125, 3),
+    "overlap": lambda rng: clusters(rng, 1000, 2, classes=2),
+}
+
+
+def size(name):
+    return "large" if name in LARGE else "awkward" if name in AWKWARD else "small"
 
 
 @functools.cache
 def load(name, seed):
     """Return the named input, with a fifth of its rows held out."""
     rng = np.random.default_rng([seed, *name.encode()])
-    X, y = (SMALL | LARGE)[name](rng)
+    X, y = (SMALL | LARGE | AWKWARD)[name](rng)
     test, train = np.split(rng.permutation(len(y)), [len(y) // 5])
     return Split(X.take(train, axis=0), y[train], X.take(test, axis=0), y[test])

@@ -43,11 +43,23 @@ from tests.benchmarks.timing import Case
 
 CLASSES = ["iris", "cancer", "digits"]
 NUMBERS = ["cars", "numbers"]
+# Awkward inputs, each timed with the rivals and the loss of an ordinary case.
+AWKWARD = {
+    ("LogisticRegression", "cancer"): ["wide classes", "one-hot classes"],
+    ("LogisticRegression", "MNIST"): ["wide counts"],
+    ("LinearSVM", "cancer"): ["wide classes", "one-hot classes"],
+    ("LinearSVM", "digits"): ["26 clusters"],
+    ("Perceptron", "cancer"): ["overlap"],
+    ("DecisionTreeRegressor", "cars"): ["few numbers", "one-hot numbers"],
+}
 
 
 def cases(seed):
     for family in linear, margins, bayes, trees, nearest, networks, unsupervised:
-        yield from family(seed)
+        for usual in family(seed):
+            yield usual
+            for name in AWKWARD.get((usual.name, usual.input), []):
+                yield usual._replace(input=name)
 
 
 def linear(seed):

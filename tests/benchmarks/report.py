@@ -125,8 +125,8 @@ def listing(cases):
     return table(header, rows, text_columns=3) if rows else "There are none.\n"
 
 
-def losses(results):
-    slower = sorted((c for c in results["cases"] if ratio(c) < 1), key=ratio)
+def losses(cases):
+    slower = sorted((c for c in cases if ratio(c) < 1), key=ratio)
     under = sum(ratio(case) < FLOOR for case in slower)
     rows = [
         [f"`{c['name']}`", c["input"], number(ratio(c)), number(ratio(c, "2"))]
@@ -134,7 +134,7 @@ def losses(results):
     ]
     return (
         f"scikit-learn is faster on one thread in {len(slower)} of the "
-        f"{len(results['cases'])} cases, and more than twice as fast in {under}.\n\n"
+        f"{len(cases)} cases, and more than twice as fast in {under}.\n\n"
     ) + table(["", "Input", "Ratio", "Two threads"], rows, text_columns=2)
 
 
@@ -166,21 +166,27 @@ def chart(results):
     return f"ratios = {{\n{''.join(lines)}}}\n"
 
 
-def write(results):
-    fragments = {
+def fragments(results):
+    """Return the text of each file that the page includes."""
+    usual = [case for case in results["cases"] if case["size"] in SIZES]
+    return {
         "headline": headline(results),
         "summary": summary(results),
         "models": by_name(results, "models"),
         "tools": by_name(results, "tools"),
-        "losses": losses(results),
-        "uncounted": listing(select(results["cases"], counts=False)),
-        "cases": listing(results["cases"]),
+        "losses": losses(usual),
+        "awkward": listing(select(results["cases"], size="awkward")),
+        "uncounted": listing(select(usual, counts=False)),
+        "cases": listing(usual),
         "growth": growth(results),
         "import": f"Importing `mlnotes.models` takes {results['import_ms']:.0f} ms "
         "more than importing NumPy. The goal is at most 50.\n",
         "machine": machine(results),
     }
-    for name, text in fragments.items():
+
+
+def write(results):
+    for name, text in fragments(results).items():
         RESULTS.with_name(f"{name}.md").write_text(text, encoding="utf-8")
     # A snippet must run alone, so the chart's numbers are written into the page.
     page = PAGE.read_text(encoding="utf-8")
