@@ -42,8 +42,7 @@ def column_sums(A: Floats) -> Floats:
     """Add up the rows. A product with ones is quicker than `sum`."""
     ones = np.empty(len(A), A.dtype)
     ones.fill(1)
-    sums: Floats = ones.dot(A)
-    return sums
+    return ones @ A
 
 
 def add_to_diagonal(square: Floats, amounts: Floats | float) -> Floats:

@@ -195,7 +195,8 @@ class Clusters:
         else:
             self.labels = before.copy()
             self.labels.put(rows, labels)
-        if len(self.terms) * self.sums.size > RUNNING_SUMS_PAY:
+        n_starts, k, d = self.centers.shape
+        if len(self.terms) * n_starts * k * (d + 24) > RUNNING_SUMS_PAY:
             moved = (self.labels != before).any(axis=0).nonzero()[0]
             new, old = self.labels.take(moved, axis=1), before.take(moved, axis=1)
             change = self._add_up(new, self.terms.take(moved, axis=0), leaving=old)

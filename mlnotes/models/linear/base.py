@@ -207,7 +207,7 @@ class LinearClassifier(LinearModel, Classifier):
         return self._scores(self._read_X(X))
 
     def _scores(self, X: Floats) -> Floats:
-        z: Floats = self.coef_.dot(X.T) + self.intercept_[:, None]
+        z: Floats = self.coef_ @ X.T + self.intercept_[:, None]
         return z.ravel() if len(z) == 1 else z.T
 
     def predict(self, X: TableLike) -> Labels:

@@ -43,8 +43,7 @@ class Moments(NamedTuple):
 
 def gram(X: Floats) -> Floats:
     """Return X'X. NumPy exploits its symmetry, which pays only on a large table."""
-    XtX: Floats = X.T.dot(X.copy() if X.size * X.shape[1] < SMALL_PRODUCT else X)
-    return XtX
+    return X.T @ (X.copy() if X.size * X.shape[1] < SMALL_PRODUCT else X)
 
 
 def plus_diagonal(square: Floats, amounts: Floats | float) -> Floats:
@@ -98,7 +97,7 @@ def _summed(rows: Rows, center: bool, shift: Floats | None) -> Moments:
             X, y = X - shift[:-1], y - shift[-1]
         B = np.empty((2, len(y)))
         B[0], B[1] = 1, y
-        return (gram(X), B.dot(X), B.dot(y)), X[0], y[0]
+        return (gram(X), B @ X, B.dot(y)), X[0], y[0]
 
     sums, x, y = rows.reduce(of_block, lambda a, b: (add(a[0], b[0]), a[1], a[2]))
     XtX, of_x, of_y = sums

@@ -13,16 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlnotes._core import (
-    Floats,
-    Ints,
-    Labels,
-    check_squares,
-    column_sums,
-    largest,
-    row_blocks,
-    smallest,
-)
+from mlnotes._core import Floats, Ints, Labels, check_squares, row_blocks
 from mlnotes.models.linear.columns import Glance, with_ones
 from mlnotes.models.linear.curvature import Factored, Squared
 from mlnotes.models.linear.rows import LocalRows, Rows
@@ -50,8 +41,7 @@ class BlockSums:
         """Return z, of shape (n,) for one score and (n, K) for several."""
         W = theta if self.n_scores == 1 else theta.reshape(self.n_scores, -1)
         if not self.intercept:
-            z: Floats = W.dot(X.T)
-            return z.T  # class by class in memory, which NumPy reduces fastest
+            return (W @ X.T).T  # class by class in memory, which NumPy reduces fastest
         return (W[..., :-1] @ X.T + W[..., -1:]).T
 
     def weighted(self, per_row: Floats, y: Labels) -> Floats:
@@ -64,8 +54,7 @@ class BlockSums:
     def to_theta(self, slopes: Floats, X: Floats) -> Floats:
         """Apply the chain rule: z has slope x in w, and slope 1 in b."""
         if not self.intercept:
-            in_w: Floats = slopes.T.dot(X)
-            return in_w.ravel()
+            return (slopes.T @ X).ravel()
         in_b = slopes.sum(axis=0)[..., None]
         return np.concatenate([slopes.T @ X, in_b], axis=-1).ravel()
 
@@ -75,7 +64,7 @@ class BlockSums:
         """Return the block's summed loss, and its gradient in theta."""
         terms = self.loss(self.scores(theta, X), y)
         losses, slopes = self.weighted(next(terms), y), self.weighted(next(terms), y)
-        return float(column_sums(losses)), self.to_theta(slopes, X)
+        return float(losses.sum()), self.to_theta(slopes, X)
 
     def expansion(self, theta: Floats, X: Floats, y: Labels) -> Expansion:
         """Return the block's summed loss, and its gradient and Hessian in theta."""
@@ -88,7 +77,7 @@ class BlockSums:
             losses, slopes = self.weighted(losses, y), self.weighted(slopes, y)
             A = A * np.sqrt(self.class_weights)[y, None]
         H = self.form.of_scores(A, curvature)
-        return float(column_sums(losses)), self.to_theta(slopes, X), H
+        return float(losses.sum()), self.to_theta(slopes, X), H
 
     def merge(self, a: Expansion, b: Expansion) -> Expansion:
         """Combine the expansions of two blocks."""
@@ -123,11 +112,11 @@ class Objective:
     def prepared(self, seen: Glance) -> Objective:
         """Take note of each column's range, without outliers and with."""
         spread, extent = seen.spread(), seen.highest - seen.lowest
-        size = largest(extent)
+        largest = float(extent.max())
         if not self.sums.intercept:  # then no column has been moved near zero
-            size = max(largest(seen.highest), -smallest(seen.lowest))
-        check_squares(np.array(self.rows.n * size * size))
-        self.reach = largest(extent / (spread + 1e-15 * extent + 1e-300))
+            largest = float(max(seen.highest.max(), -seen.lowest.min()))
+        check_squares(np.array(self.rows.n * largest * largest))
+        self.reach = float((extent / (spread + 1e-15 * extent + 1e-300)).max())
         self.squared_spread = np.minimum(spread, 1e150) ** 2
         if self.reach > FAR:
             self.sums = replace(self.sums, form=Factored())
