@@ -18,13 +18,11 @@ def test_the_docs_show_the_stored_measurements():
 
 
 def test_the_spark_chapter_shows_the_stored_measurements(monkeypatch):
-    monkeypatch.syspath_prepend(
-        report.RESULTS.parents[1]
-    )  # as when it runs as a script
+    folder = report.RESULTS.parents[1]
+    monkeypatch.syspath_prepend(folder)  # as when it runs as a script
+    render = importlib.import_module("spark_report").render
     stored = report.RESULTS.with_name("spark.json")
-    page = importlib.import_module("spark_report").render(
-        json.loads(stored.read_bytes())
-    )
+    page = render(json.loads(stored.read_bytes()))
     assert page == stored.with_suffix(".md").read_text("utf-8")
 
 
