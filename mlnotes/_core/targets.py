@@ -47,10 +47,7 @@ def read_vector(y: ColumnLike, n_rows: int | None = None, name: str = "y") -> La
 
 def read_labels(y: ColumnLike, n_rows: int | None = None, name: str = "y") -> Labels:
     """Read class labels as they are given, none of them missing."""
-    return _checked(read_vector(y, n_rows, name), name)
-
-
-def _checked(labels: Labels, name: str) -> Labels:
+    labels = read_vector(y, n_rows, name)
     if labels.dtype.kind == "f":
         _check_finite(labels, name)
     elif labels.dtype.kind == "U":  # checked in place, with no Python string made
@@ -102,19 +99,15 @@ def _encode_text(labels: Labels) -> tuple[Labels, Ints]:
     while True:  # twice at most
         distinct = np.array(sorted(seen), labels.dtype)
         codes = distinct.searchsorted(labels)
-        found = distinct.take(codes, mode="clip")
-        if found.tobytes() == labels.tobytes():  # far quicker than comparing as text
+        missed = distinct.take(codes, mode="clip") != labels
+        if not np.count_nonzero(missed):
             return distinct, codes
-        seen.update(labels[found != labels].tolist())
+        seen.update(labels[missed].tolist())
 
 
 def read_classes(y: ColumnLike, n_rows: int) -> tuple[Labels, Ints]:
     """Read a classifier's training labels as its classes and each row's class."""
-    labels = read_vector(y, n_rows)
-    is_text = labels.dtype.kind == "U"  # then it is enough to check the classes
-    classes, codes = encode(labels if is_text else _checked(labels, "y"))
-    if is_text and any(blank := list(map(is_blank, classes.tolist()))):
-        raise _missing("y", int(np.take(blank, codes).argmax()))
+    classes, codes = encode(read_labels(y, n_rows))
     check_classes(classes, n_rows)
     if 2 * len(classes) > n_rows:
         check_memory(

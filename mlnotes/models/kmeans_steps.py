@@ -195,7 +195,7 @@ class Clusters:
         else:
             self.labels = before.copy()
             self.labels.put(rows, labels)
-        n_starts, k, d = self.centers.shape
+        n_starts, k, d = self.centers.shape  # marking a row costs about 24 columns
         if len(self.terms) * n_starts * k * (d + 24) > RUNNING_SUMS_PAY:
             moved = (self.labels != before).any(axis=0).nonzero()[0]
             new, old = self.labels.take(moved, axis=1), before.take(moved, axis=1)
@@ -227,7 +227,7 @@ def _offset(X: Floats) -> Floats:
     offset = np.zeros(X.shape[1])
     if np.count_nonzero(far):
         columns = X.T[far]
-        offset[far] = np.minimum(np.maximum(0, columns.min(1)), columns.max(1))
+        offset[far] = np.clip(0, columns.min(axis=1), columns.max(axis=1))
     return offset
 
 

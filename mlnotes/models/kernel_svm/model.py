@@ -140,7 +140,7 @@ class KernelSVM(Classifier):
         if not optimal:
             _warn(out_of_rounds=self.n_iter_ == max_iter)
 
-        self.support_: Ints = column_sums(abs(a)).nonzero()[0]
+        self.support_: Ints = np.flatnonzero(a.any(axis=0))
         self.support_vectors_ = X.take(self.support_, 0)
         self.n_support_ = np.bincount(codes[self.support_], minlength=n_classes)
         self.dual_coef_ = a.take(self.support_, 1)

@@ -42,7 +42,8 @@ class Moments(NamedTuple):
 
 
 def gram(X: Floats) -> Floats:
-    """Return X'X. NumPy exploits its symmetry, which pays only on a large table."""
+    """Return X'X."""
+    # Given one array twice, NumPy exploits the symmetry, which slows a small product.
     return X.T @ (X.copy() if X.size * X.shape[1] < SMALL_PRODUCT else X)
 
 

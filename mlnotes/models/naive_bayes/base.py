@@ -102,9 +102,7 @@ class NaiveBayes(Classifier):
         return codes
 
 
+@np.errstate(divide="ignore")
 def ln(probabilities: Floats) -> Floats:
     """Return the natural log, where ln 0 is -infinity: that class is ruled out."""
-    if np.count_nonzero(probabilities) == probabilities.size:
-        return np.log(probabilities)
-    with np.errstate(divide="ignore"):
-        return np.log(probabilities)
+    return np.log(probabilities)

@@ -205,12 +205,11 @@ class Network:
 
     def _pack(self, arrays: list[dict[str, Floats]], what: str) -> Floats:
         """Lay each layer's named arrays end to end, in the order of theta."""
-        parts = [
-            self._match(index, what + name, arrays[index].get(name), shape)
-            for index, name, _, shape in self._slots
-        ]
-        flat = np.concatenate(parts, axis=None) if parts else np.empty(0)
-        return flat.astype(float, copy=False)
+        flat = np.empty(self._size)
+        for index, name, place, shape in self._slots:
+            array = arrays[index].get(name)
+            flat[place] = self._match(index, what + name, array, shape).ravel()
+        return flat
 
     def _read(self, X: ArrayLike) -> Floats:
         inputs = np.asarray(X, self.dtype)
